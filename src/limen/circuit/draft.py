@@ -1,0 +1,85 @@
+"""A circuit under construction, node by node. Readers, hardening and the builder all write through it.
+
+A literal is `2 * node + inverted`.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from limen.circuit.circuit import MAX_NODES, MAX_TERMS, Circuit, Kind, Terms
+from limen.circuit.ports import Port
+from limen.circuit.rewrites import invert_gates
+from limen.errors import LimenError
+
+
+def require_size(nodes: int, terms: int) -> None:
+    for count, limit, unit in ((nodes, MAX_NODES, "nodes"), (terms, MAX_TERMS, "stored terms")):
+        if count > limit:
+            raise LimenError(f"the circuit needs at least {count:,} {unit}, and the limit is {limit:,}")
+
+
+class Draft:
+    def __init__(self) -> None:
+        self.kinds: list[int] = []
+        self._starts = [0]
+        self._sources: list[int] = []
+        self._weights: list[int] = []
+        self._biases: list[int] = []
+
+    def add(self, kind: int, terms: Terms, bias: int = 0, copies: int = 1) -> int:
+        """Append identical nodes, and return the first."""
+        first, start, size = len(self.kinds), len(self._sources), len(terms)
+        self.kinds += [kind] * copies
+        self._starts += range(start + size, start + size * copies + 1, size) if size else [start] * copies
+        self._biases += [bias] * copies
+        self._sources += [*terms] * copies
+        self._weights += [*terms.values()] * copies
+        return first
+
+    def constant(self, value: int) -> int:
+        """The literal of a constant 0 or 1."""
+        return 2 * self.add(Kind.FORM, {}, value)
+
+    def gate(self, literals: Iterable[int], weights: Iterable[int], threshold: int) -> int:
+        """The literal of a new threshold gate."""
+        terms: Terms = {}
+        for literal, weight in zip(literals, weights, strict=True):
+            if literal & 1:
+                threshold, weight = threshold - weight, -weight
+            terms[literal >> 1] = terms.get(literal >> 1, 0) + weight
+        return 2 * self.add(Kind.THRESHOLD, without_zeros(terms), -threshold)
+
+    def finish(self, inputs: Sequence[Port], outputs: Sequence[Port], literals: Sequence[int]) -> Circuit:
+        """The circuit whose outputs, in flat order, are `literals`.
+
+        An inverted output is folded into its gate; only a node that must stay as it is gets a complement.
+        """
+        wanted = set(literals)
+        inverted = [literal for literal in sorted(wanted) if literal & 1]
+        folded = {n >> 1 for n in inverted if self.kinds[n >> 1] == Kind.THRESHOLD and n ^ 1 not in wanted}
+        complements = {n: self._complement(n >> 1) for n in inverted if n >> 1 not in folded}
+        require_size(len(self.kinds), len(self._sources))
+        circuit = Circuit(
+            kinds=np.array(self.kinds, np.uint8),
+            starts=np.array(self._starts, np.int64),
+            sources=np.array(self._sources, np.int64),
+            weights=np.array(self._weights, object),
+            biases=np.array(self._biases, object),
+            output_nodes=np.array([complements.get(literal, literal >> 1) for literal in literals], np.int64),
+            inputs=tuple(inputs),
+            outputs=tuple(outputs),
+        )
+        return invert_gates(circuit, list(folded)) if folded else circuit
+
+    def _complement(self, node: int) -> int:
+        if self.kinds[node] == Kind.FORM:
+            return self.add(Kind.FORM, {}, 1 - self._biases[node])
+        if self.kinds[node] != Kind.THRESHOLD:
+            return self.add(Kind.THRESHOLD, {node: -1})
+        negated = {self._sources[i]: -self._weights[i] for i in range(*self._starts[node : node + 2])}
+        return self.add(Kind.THRESHOLD, negated, -1 - self._biases[node])  # a twin adds no depth
+
+
+def without_zeros(terms: Terms) -> Terms:
+    return terms if all(terms.values()) else {node: weight for node, weight in terms.items() if weight}

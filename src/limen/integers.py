@@ -1,0 +1,24 @@
+"""Integers of any size to and from text. `int` and `str` stop at 4,300 digits; `Decimal` does not."""
+
+import re
+from decimal import Decimal
+
+from limen.errors import LimenError, excerpt
+
+_DECIMAL = re.compile(r"([+-]?[0-9]+)(\.0*)?")
+_PREFIXED = re.compile(r"[+-]?0(x(_?[0-9a-f])+|b(_?[01])+|o(_?[0-7])+)", re.IGNORECASE)
+
+
+def parse_integer(text: str) -> int:
+    """Read decimal, 0x, 0b or 0o digits. An exponent is refused, because it usually hides lost digits."""
+    if text.isdecimal() and len(text) < 1000:
+        return int(text)
+    if match := _DECIMAL.fullmatch(text):
+        return int(Decimal(match[1]))
+    if _PREFIXED.fullmatch(text):
+        return int(text, 0)
+    raise LimenError(f"{excerpt(text)} is not a whole number")
+
+
+def format_integer(value: int) -> str:
+    return str(Decimal(value))
