@@ -1,0 +1,104 @@
+"""Weighted sums of literals in binary: weights split into signed powers of two, added column by column."""
+
+import math
+from collections import defaultdict
+from functools import lru_cache
+
+from limen.logic.network import FALSE, TRUE, Network
+
+Addends = list[tuple[int, int]]  # (weight, literal), with weights above zero
+
+
+def at_least(network: Network, addends: Addends, threshold: int) -> int:
+    """The literal of [sum >= threshold].
+
+    An addend that is enough alone is an OR, and one that the rest cannot do without is an AND. So AND and OR
+    gates, and a binary number against a constant, become plain chains with no adders.
+    """
+    rest, chain = sorted(addends), []
+    total = sum([weight for weight, _ in rest])
+    while 0 < threshold <= total:
+        weight, literal = rest[-1]
+        if weight >= threshold:
+            chain.append((literal, TRUE))
+        elif total - weight < threshold:
+            chain.append((literal, FALSE))
+            threshold -= weight
+        else:
+            break
+        total -= weight
+        rest.pop()
+    if not 0 < threshold <= total:
+        result = TRUE if threshold <= 0 else FALSE
+    elif len(rest) == 3:  # no one is enough, and any two are
+        result = network.majority(*(literal for _, literal in rest))
+    else:
+        unit, reduced = _without_common_factor(rest)
+        result = twos_complement(network, reduced, -threshold // unit)[-1] ^ 1
+    for literal, decides in reversed(chain):
+        result = network.majority(decides, literal, result)
+    return result
+
+
+def twos_complement(network: Network, addends: Addends, constant: int) -> list[int]:
+    """The bits of sum + constant, least significant first. The last is the sign."""
+    highest = constant + sum(weight for weight, _ in addends)
+    width = max(highest, ~constant).bit_length() + 1
+    columns, offset = _columns(addends)
+    for place in range(width):
+        if (constant + offset) >> place & 1:
+            columns[place].append(TRUE)
+    return _add_columns(network, columns, width)
+
+
+def condense(network: Network, addends: Addends) -> tuple[Addends, int]:
+    """The same sum as a binary number plus a constant, if that is the shorter way to write it."""
+    unit, reduced = _without_common_factor(addends)
+    columns, offset = _columns(reduced)
+    width = sum(len(column) << place for place, column in columns.items()).bit_length()
+    if sum(map(len, columns.values())) <= width + 1:
+        return addends, 0
+    bits = _add_columns(network, columns, width)
+    return [(unit << place, bit) for place, bit in enumerate(bits)], unit * offset
+
+
+def _without_common_factor(addends: Addends) -> tuple[int, Addends]:
+    unit = math.gcd(*(weight for weight, _ in addends)) or 1
+    return unit, [(weight // unit, literal) for weight, literal in addends]
+
+
+def _columns(addends: Addends) -> tuple[defaultdict[int, list[int]], int]:
+    """The literals of each power of two, and a constant: -x is (not x) - 1."""
+    columns, offset = defaultdict(list), 0
+    for weight, literal in addends:
+        for place, negative in _signed_digits(weight):
+            columns[place].append(literal ^ negative)
+            offset -= negative << place
+    return columns, offset
+
+
+@lru_cache(maxsize=4096)
+def _signed_digits(weight: int) -> list[tuple[int, int]]:
+    """The fewest (place, is negative) that add up to a weight: 15 is 16 - 1."""
+    digits = []
+    while weight:
+        place = (weight & -weight).bit_length() - 1
+        negative = int(weight >> place & 3 == 3 and weight >> place != 3)
+        digits.append((place, negative))
+        weight += (2 * negative - 1) << place
+    return digits
+
+
+def _add_columns(network: Network, columns: defaultdict[int, list[int]], width: int) -> list[int]:
+    """Each column is a chain of full adders, not a tree, so that few values are alive at once."""
+    bits: list[int] = []
+    carries: list[int] = []
+    for place in range(width):
+        column = iter(carries + columns[place])
+        bit, carries = next(column, FALSE), []
+        for second in column:
+            third = next(column, FALSE)
+            carries.append(network.majority(bit, second, third))
+            bit = network.xor(bit, second, third)
+        bits.append(bit)
+    return bits

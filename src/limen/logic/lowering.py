@@ -1,0 +1,88 @@
+"""A circuit as a network of majority and XOR nodes, exact for weights of any size."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+import numpy as np
+
+from limen.circuit.circuit import Circuit, Kind, Terms
+from limen.logic.arithmetic import Addends, at_least, condense, twos_complement
+from limen.logic.network import FALSE, Network
+
+# (gate, wire, the literal that the gate computes there) -> the literal that its readers see.
+# The wire is the gate's own node, or a BIT node of a summation gate.
+Damage = Callable[[int, int, int], int]
+
+_LONG_SUM = 128  # past this, a form is worth adding up even for one reader
+
+
+def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Damage | None = None) -> list[int]:
+    """Add the circuit to the network, and return the literal of each node that is a wire or a constant.
+
+    Each form is added up once. Equal gates share their logic, but `damage` sees every gate apart.
+    """
+    unused_inputs, is_shared = iter(inputs), _shared_nodes(circuit)
+    literals: list[int] = []
+    forms: dict[int, tuple[Addends, int]] = {}
+    summations: dict[int, list[int]] = {}
+    for nodes, kind, terms, bias in circuit.runs():
+        if kind == Kind.INPUT:
+            literals += islice(unused_inputs, len(nodes))
+            continue
+        if kind == Kind.BIT:
+            (gate,) = terms
+            literal = summations[gate][min(bias, len(summations[gate]) - 1)]
+            literals += [damage(gate, wire, literal) if damage else literal for wire in nodes]
+            continue
+        addends, constant = _sum(terms, bias, literals, forms)
+        if kind == Kind.FORM:
+            if is_shared[nodes[0]] or len(addends) > _LONG_SUM:
+                addends, offset = condense(network, addends)
+                constant += offset
+            forms |= dict.fromkeys(nodes, (addends, constant))
+            literals += [int(bias == 1)] * len(nodes)  # read only where the form is a constant output
+        elif kind == Kind.SUMMATION:
+            summations |= dict.fromkeys(nodes, twos_complement(network, addends, constant))
+            literals += [FALSE] * len(nodes)
+        else:
+            literal = at_least(network, addends, -constant)
+            if damage and kind == Kind.THRESHOLD:
+                literals += [damage(gate, gate, literal) for gate in nodes]
+            else:
+                literals += [literal] * len(nodes)
+    return literals
+
+
+def _shared_nodes(circuit: Circuit) -> list[bool]:
+    """For each node, whether it has readers that are not copies of one another."""
+    sources = circuit.sources[~circuit.is_copy[circuit.term_owners()]]
+    shared: list[bool] = (np.bincount(sources, minlength=len(circuit.kinds)) > 1).tolist()
+    return shared
+
+
+def _sum(
+    terms: Terms, constant: int, literals: list[int], forms: dict[int, tuple[Addends, int]]
+) -> tuple[Addends, int]:
+    """A node's sum over literals. Equal literals merge, so an undamaged cable is as cheap as one wire."""
+    signed: Addends = []
+    for source, factor in terms.items():
+        if source in forms:
+            addends, offset = forms[source]
+            signed += [(factor * weight, literal) for weight, literal in addends]
+            constant += factor * offset
+        else:
+            signed.append((factor, literals[source]))
+    merged: dict[int, int] = {}
+    for weight, literal in signed:
+        if literal & 1:
+            constant, weight, literal = constant + weight, -weight, literal ^ 1
+        merged[literal] = merged.get(literal, 0) + weight
+    merged.pop(FALSE, None)
+    positive = []
+    for literal, weight in merged.items():
+        if weight > 0:
+            positive.append((weight, literal))
+        elif weight:
+            positive.append((-weight, literal ^ 1))
+            constant += weight
+    return positive, constant

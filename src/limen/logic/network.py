@@ -1,0 +1,65 @@
+"""A network of 3-input majority and XOR nodes with inverted edges.
+
+A literal is `2 * node + inverted`. Node 0 is the constant 0, so AND, OR and the 2-input XOR need no
+nodes of their own.
+"""
+
+from array import array
+from collections.abc import Iterable
+from functools import reduce
+
+import numpy as np
+from numpy.typing import NDArray
+
+FALSE, TRUE = 0, 1
+LEAF, MAJORITY, XOR = range(3)
+
+
+class Network:
+    """Nodes are simplified as they are made, and equal nodes are shared."""
+
+    def __init__(self) -> None:
+        self._rows = array("i", (LEAF, 0, 0, 0))
+        self._known: dict[int, int] = {}
+
+    def table(self) -> NDArray[np.int32]:
+        """A row for each node, in topological order: its kind and three literals."""
+        return np.array(self._rows, np.int32).reshape(-1, 4)
+
+    def leaves(self, count: int) -> range:
+        """The literals of new free variables."""
+        first = len(self._rows) >> 1
+        self._rows.extend(array("i", (LEAF, 0, 0, 0)) * count)
+        return range(first, first + 2 * count, 2)
+
+    def majority(self, a: int, b: int, c: int) -> int:
+        a, b, c = sorted((a, b, c))
+        if a >> 1 == b >> 1:
+            return a if a == b else c
+        if b >> 1 == c >> 1:
+            return b if b == c else a
+        inverted = a & 1  # inverting all three inputs inverts the result
+        return self._node(MAJORITY, a ^ inverted, b ^ inverted, c ^ inverted) ^ inverted
+
+    def xor(self, a: int, b: int, c: int = FALSE) -> int:
+        inverted = (a ^ b ^ c) & 1
+        a, b, c = sorted((a & ~1, b & ~1, c & ~1))
+        if a == b or b == c:
+            return a ^ b ^ c ^ inverted
+        return self._node(XOR, a, b, c) ^ inverted
+
+    def both(self, a: int, b: int) -> int:
+        return self.majority(FALSE, a, b)
+
+    def either(self, a: int, b: int) -> int:
+        return self.majority(TRUE, a, b)
+
+    def any_of(self, literals: Iterable[int]) -> int:
+        return reduce(self.either, literals, FALSE)
+
+    def _node(self, kind: int, a: int, b: int, c: int) -> int:
+        fresh = len(self._rows) >> 1
+        literal = self._known.setdefault(((a << 30 | b) << 30 | c) << 2 | kind, fresh)
+        if literal == fresh:
+            self._rows.extend((kind, a, b, c))
+        return literal

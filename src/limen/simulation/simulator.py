@@ -1,0 +1,82 @@
+"""Runs a circuit without faults."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from limen.circuit.circuit import Circuit
+from limen.errors import LimenError, listing
+from limen.logic.lowering import lower
+from limen.logic.network import Network
+from limen.simulation import cells
+from limen.simulation.kernel import aligned_words, play
+from limen.simulation.lanes import BLOCK_WORDS, LANE_WORDS
+from limen.simulation.packing import TILE, Words, pack, unpack
+from limen.simulation.tape import record
+from limen.simulation.threads import in_chunks, thread_count
+from limen.simulation.values import checked_values, from_limbs, limb_count, to_limbs
+
+
+class Simulator:
+    """Prepares a circuit once, to run it many times. Output cables are read by their majority."""
+
+    def __init__(self, circuit: Circuit, threads: int | None = None) -> None:
+        self.circuit = circuit
+        self._threads = thread_count(threads)
+        network = Network()
+        inputs = network.leaves(circuit.input_count)
+        literals = lower(circuit, network, inputs)
+        self._input_count = len(inputs)
+        self._tape = record(network, {cells.INPUT: inputs}, [literals[n] for n in circuit.output_nodes.tolist()])
+        self._inputs = {port.name: np.array(port.positions, np.intp) for port in circuit.inputs}
+        self._outputs = {port.name: np.array(port.positions, np.intp) for port in circuit.outputs}
+
+    def run(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
+        """Each output port's value, from each input port's.
+
+        Integers give integers. Arrays broadcast, and give uint64 arrays, or object arrays past 64 bits.
+        """
+        self._check_names(inputs)
+        given = [checked_values(port, inputs[port.name]) for port in self.circuit.inputs]
+        shapes = dict.fromkeys(values.shape for values in given)
+        try:
+            shape = np.broadcast_shapes(*shapes)
+        except ValueError:
+            raise LimenError(f"the input arrays must have one shape, not {listing(map(str, shapes))}") from None
+        count = math.prod(shape)
+        wires = np.empty((self._input_count, -(-count // TILE) * LANE_WORDS), np.uint64)
+        for port, values in zip(self.circuit.inputs, given, strict=True):
+            spread = values if values.shape == shape else np.broadcast_to(values, shape)
+            pack(to_limbs(port, spread), self._inputs[port.name], wires)
+        wires, results = self.run_packed(wires), {}
+        for port in self.circuit.outputs:
+            limbs = np.empty((limb_count(port), count), np.uint64)
+            unpack(wires, self._outputs[port.name], limbs)
+            results[port.name] = from_limbs(limbs).reshape(shape) if shape else int(from_limbs(limbs)[0])
+        return results
+
+    def run_packed(self, words: Words) -> Words:
+        """uint64[input wires, n] to uint64[output wires, n]: 64 vectors a word, wires in flat order."""
+        words = np.asarray(words)
+        if words.dtype != np.uint64 or words.ndim != 2 or len(words) != self._input_count:
+            raise LimenError(
+                f"packed inputs must be uint64 of shape ({self._input_count}, n), "
+                f"not {words.dtype} of shape {words.shape}"
+            )
+        inputs, shape = np.require(words, requirements="CA"), (self._tape.output_count, words.shape[1])
+        outputs = aligned_words(math.prod(shape)).reshape(shape)
+
+        def fill(blocks: range) -> None:
+            play(self._tape, inputs, outputs, blocks)
+
+        for _ in in_chunks(fill, -(-shape[1] // BLOCK_WORDS), len(self._tape.rows), self._threads):
+            pass
+        return outputs
+
+    def _check_names(self, inputs: Mapping[str, Any]) -> None:
+        if unknown := [repr(name) for name in inputs if name not in self._inputs]:
+            raise LimenError(f"there is no input port {listing(unknown)}; the ports are {listing(self._inputs)}")
+        if missing := [name for name in self._inputs if name not in inputs]:
+            raise LimenError(f"these input ports have no value: {listing(missing)}")
