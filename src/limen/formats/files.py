@@ -1,0 +1,85 @@
+"""Loads and saves circuits, in the format that a path's ending names."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+from limen.circuit.circuit import Circuit
+from limen.errors import LimenError
+from limen.formats.aiger import read_aiger
+from limen.formats.bench import read_bench
+from limen.formats.native import read_limen, write_limen
+from limen.formats.th import read_th, write_th
+
+MAX_FILE_BYTES = 2**32
+
+_READERS = {
+    ".limen": read_limen,
+    ".bench": read_bench,
+    ".aig": read_aiger,
+    ".aag": read_aiger,
+    ".th": read_th,
+}
+_WRITERS = {".limen": write_limen, ".th": write_th}
+
+StrPath = str | os.PathLike[str]
+Handler = TypeVar("Handler")
+
+
+def load(path: StrPath) -> Circuit:
+    """Read a `.limen` file, or a `.bench`, `.aig`, `.aag` or `.th` netlist gate for gate."""
+    with errors_naming(path):
+        return _for_ending(path, _READERS, "reads")(read_bytes(path))
+
+
+def save(circuit: Circuit, path: StrPath) -> None:
+    """Write a `.limen` or `.th` file. If anything goes wrong, what was at `path` stays as it was."""
+    write = writer_for(path)
+    with errors_naming(path), _replacing(Path(path).resolve()) as file:
+        write(circuit, file)
+
+
+def writer_for(path: StrPath) -> Callable[[Circuit, BinaryIO], None]:
+    with errors_naming(path):
+        return _for_ending(path, _WRITERS, "writes")
+
+
+def read_bytes(path: StrPath) -> bytes:
+    if (size := Path(path).stat().st_size) > MAX_FILE_BYTES:
+        raise LimenError(f"the file has {size:,} bytes, and the limit is {MAX_FILE_BYTES:,}")
+    return Path(path).read_bytes()
+
+
+@contextmanager
+def errors_naming(path: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except LimenError as error:
+        raise LimenError(f"{path}: {error}") from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+
+
+def _for_ending(path: StrPath, handlers: Mapping[str, Handler], verb: str) -> Handler:
+    if (ending := Path(path).suffix.lower()) not in handlers:
+        raise LimenError(f"Limen {verb} files that end in {', '.join(handlers)}, not {ending!r}")
+    return handlers[ending]
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    """A new file, which takes the place of `path` only once it is whole."""
+    partial = path.with_name(f".limen-{secrets.token_hex(8)}.partial")
+    try:
+        with partial.open("xb") as file:
+            if path.exists():
+                partial.chmod(path.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

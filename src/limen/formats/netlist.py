@@ -1,0 +1,93 @@
+"""What every netlist reader shares: named nets, defined in any order, checked and put in order."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from limen.circuit.circuit import MAX_INPUTS, Circuit, Kind
+from limen.circuit.draft import Draft
+from limen.circuit.ports import group_into_ports
+from limen.errors import excerpt, listing
+from limen.formats.text import LineError
+
+Logic = Callable[[Draft, list[int]], int]  # adds gates that read the sources' literals, and gives the result
+
+
+def sequential(line: int) -> LineError:
+    return LineError(line, "the netlist has latches, and Limen takes combinational logic only")
+
+
+def constant(value: int) -> Logic:
+    return lambda draft, _: draft.constant(value)
+
+
+def threshold_gate(weights: Sequence[int], threshold: int) -> Logic:
+    return lambda draft, literals: draft.gate(literals, weights, threshold)
+
+
+class _Definition(NamedTuple):
+    line: int
+    sources: Sequence[str]
+    logic: Logic | None  # None for an input
+
+
+class Netlist:
+    def __init__(self, constants: dict[str, int]) -> None:
+        """`constants` are the nets that a file may read without defining them."""
+        self._constants = constants
+        self._definitions: dict[str, _Definition] = {}
+        self._inputs: list[str] = []
+        self._outputs: list[tuple[int, str, bool]] = []
+        self.input_names: list[str] = []
+        self.output_names: list[str] = []
+
+    def add_input(self, line: int, net: str, name: str | None = None) -> None:
+        if len(self._inputs) == MAX_INPUTS:
+            raise LineError(line, f"a circuit has at most {MAX_INPUTS:,} inputs")
+        self.define(line, net, (), None)
+        self._inputs.append(net)
+        self.input_names.append(name or net)
+
+    def add_output(self, line: int, net: str, name: str | None = None, inverted: bool = False) -> None:
+        self._outputs.append((line, net, inverted))
+        self.output_names.append(name or net)
+
+    def define(self, line: int, net: str, sources: Sequence[str], logic: Logic | None) -> None:
+        if net in self._definitions:
+            raise LineError(line, f"net {excerpt(net)} is already driven on line {self._definitions[net].line}")
+        self._definitions[net] = _Definition(line, sources, logic)
+
+    def assemble(self) -> Circuit:
+        """The circuit, gate for gate: nothing is merged, and gates that feed no output stay."""
+        draft = Draft()
+        first = draft.add(Kind.INPUT, {}, copies=len(self._inputs))
+        literals = {net: 2 * (first + position) for position, net in enumerate(self._inputs)}
+        for net, definition in list(self._definitions.items()):
+            self._place(net, definition.line, draft, literals)
+        outputs = [self._place(net, line, draft, literals) ^ inverted for line, net, inverted in self._outputs]
+        return draft.finish(group_into_ports(self.input_names), group_into_ports(self.output_names), outputs)
+
+    def _place(self, root: str, line: int, draft: Draft, literals: dict[str, int]) -> int:
+        """Add a net to the draft, after any of its sources that the file defines later."""
+        path = {} if root in literals else {root: iter(self._look_up(root, line).sources)}
+        while path:
+            net = next(reversed(path))
+            line, sources, logic = self._definitions[net]
+            for source in path[net]:
+                if source in path:
+                    loop = [*path][[*path].index(source) :]
+                    raise LineError(line, f"these nets form a cycle: {listing(map(excerpt, loop))}")
+                if source not in literals:
+                    path[source] = iter(self._look_up(source, line).sources)
+                    break
+            else:
+                assert logic is not None
+                literals[net] = logic(draft, [literals[source] for source in sources])
+                path.popitem()
+        return literals[root]
+
+    def _look_up(self, net: str, line: int) -> _Definition:
+        if net not in self._definitions:
+            if net.lower() not in self._constants:
+                raise LineError(line, f"net {excerpt(net)} is read but never driven")
+            self.define(line, net, (), constant(self._constants[net.lower()]))
+        return self._definitions[net]
