@@ -1,0 +1,1 @@
+"""Constructions take bits and return bits, so they compose. The planner picks among them."""
