@@ -1,0 +1,74 @@
+"""Cables without voters: each copy of a gate reads every wire of its cables, so its own threshold is the vote."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from limen.circuit.circuit import Kind, Terms
+from limen.circuit.draft import Draft
+from limen.reliability.hazards import Hazards, hazards_of
+from limen.reliability.method import MAX_CABLE_WIDTH, Method, add_count
+from limen.reliability.shapes import Shape
+from limen.reliability.tails import weighted_tails
+
+
+class Fused(Method):
+    name = "fused"
+    widths = range(1, MAX_CABLE_WIDTH + 1)
+    gates_per_wire = 1
+
+    def rate_limit(self, shape: Shape) -> float:
+        return min(0.5, max(map(_rate_limit, hazards_of(shape)), default=0.5))
+
+    def risk(self, shape: Shape, width: int) -> float:
+        return _best_threshold(shape, self.fault_rate, width)[0]
+
+    def add_node(self, draft: Draft, placed: list[int], node: int, terms: Terms, bias: int, width: int) -> int:
+        """A form that is `width` times the node's value, while nothing is damaged."""
+        scale = 1 if self.survey.is_reliable(terms) else width
+        scaled = {placed[s]: weight * scale if s in self.survey.reliable else weight for s, weight in terms.items()}
+        if node not in self.survey.shape_of:
+            return draft.add(Kind.FORM, scaled, bias * scale)
+        _, threshold = _best_threshold(self.survey.shape_of[node], self.fault_rate, width)
+        total = draft.add(Kind.FORM, scaled, bias * scale)
+        return add_count(draft, draft.add(Kind.THRESHOLD, {total: 1}, -threshold, width), width)
+
+    def cable_sum(self, draft: Draft, place: int, width: int) -> int:
+        return place
+
+
+@lru_cache(maxsize=4096)
+def _best_threshold(shape: Shape, rate: float, width: int) -> tuple[float, int]:
+    """The least risk, and the threshold on the scaled sum that has it."""
+    options = [hazards for hazards in hazards_of(shape) if rate < _rate_limit(hazards)] or hazards_of(shape)
+    return min((_least_risk(hazards, rate, width) for hazards in options), default=(0.0, 0))
+
+
+def _least_risk(hazards: Hazards, rate: float, width: int) -> tuple[float, int]:
+    """The threshold lies `slack` units under the least true sum: more spares the true patterns, less the false."""
+    slacks = np.arange(width * hazards.gap)
+    risks = np.zeros(len(slacks))
+    for cables, sets, true_margin, false_margin in hazards.cases:
+        needs = [] if true_margin is None else [width * true_margin + slacks + 1]
+        needs += [] if false_margin is None else [width * false_margin - slacks]
+        need = np.min(needs, axis=0)  # on the same cables, the smaller push includes the larger
+        tails = weighted_tails([(weight, count * width) for weight, count in cables], rate, int(need.max()) + 1)
+        risks += np.minimum(float(sets) * np.minimum(tails[need], 1), 1)
+    slack = int(risks.argmin())
+    return float(risks[slack]), width * hazards.least_true - slack * hazards.unit
+
+
+def _rate_limit(hazards: Hazards) -> float:
+    """The average damage on a true pattern and on a false one must together fall short of their distance."""
+    heaviest_true: dict[int, int] = {}
+    heaviest_false: dict[int, int] = {}
+    for cables, _, true_margin, false_margin in hazards.cases:
+        total = sum(weight * count for weight, count in cables)
+        for margin, heaviest in ((true_margin, heaviest_true), (false_margin, heaviest_false)):
+            if margin is not None:
+                heaviest[margin] = max(heaviest.get(margin, 0), total)
+    return min(
+        (above + below) / (up + down) if up + down else 1.0
+        for above, down in heaviest_true.items()
+        for below, up in heaviest_false.items()
+    )

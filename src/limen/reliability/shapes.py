@@ -1,0 +1,67 @@
+"""What the bounds need to know about each gate of a circuit."""
+
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from limen.circuit.circuit import Circuit, Kind, Terms
+from limen.circuit.flat import flatten
+
+
+class Values(NamedTuple):
+    """The integers low, low + step, ..., low + span: all that a sum can be, and perhaps more."""
+
+    low: int
+    span: int
+    step: int
+
+
+class Shape(NamedTuple):
+    """A gate fires when one of `reliable`, plus the weights of those cables that are on, is at least 0.
+
+    A negative weight counts as a positive one on the cable's complement, so gates of one shape fail alike.
+    """
+
+    cables: tuple[tuple[int, int], ...]  # (weight, how many other gates it reads with that weight)
+    reliable: Values  # the bias, and what the primary inputs add
+
+    @property
+    def cable_count(self) -> int:
+        return sum(count for _, count in self.cables)
+
+
+class Survey:
+    def __init__(self, circuit: Circuit) -> None:
+        self.circuit = circuit
+        self.reliable: dict[int, Values] = {}  # the inputs, and the forms that read no gate
+        self.shape_of: dict[int, Shape] = {}
+        self._unreliable_forms: dict[int, tuple[Terms, int]] = {}
+        for nodes, kind, terms, bias in circuit.runs():
+            if kind == Kind.INPUT:
+                self.reliable |= dict.fromkeys(nodes, Values(0, 1, 1))
+            elif kind == Kind.THRESHOLD:
+                self.shape_of |= dict.fromkeys(nodes, self._shape(terms, bias))
+            elif self.is_reliable(terms):
+                self.reliable |= dict.fromkeys(nodes, self._values(terms, bias))
+            else:
+                self._unreliable_forms |= dict.fromkeys(nodes, (terms, bias))
+        self.shapes = Counter(self.shape_of.values())
+        self.output_gates = [node for node in dict.fromkeys(circuit.output_nodes.tolist()) if node in self.shape_of]
+
+    def is_reliable(self, terms: Terms) -> bool:
+        return terms.keys() <= self.reliable.keys()
+
+    def _shape(self, terms: Terms, bias: int) -> Shape:
+        terms, bias = flatten(terms, bias, self._unreliable_forms)
+        weights = [weight for node, weight in terms.items() if node not in self.reliable]
+        reliable = {node: weight for node, weight in terms.items() if node in self.reliable}
+        bias += sum(weight for weight in weights if weight < 0)
+        return Shape(tuple(sorted(Counter(map(abs, weights)).items())), self._values(reliable, bias))
+
+    def _values(self, terms: Terms, bias: int) -> Values:
+        low, span, step = bias, 0, 0
+        for node, weight in terms.items():
+            inner = self.reliable[node]
+            low += weight * (inner.low if weight > 0 else inner.low + inner.span)
+            span, step = span + abs(weight) * inner.span, math.gcd(step, weight * inner.step)
+        return Values(low, span, step)
