@@ -1,0 +1,68 @@
+"""Arguments that several commands take, and the parsers of those with a syntax of their own."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+from limen.errors import LimenError, excerpt
+from limen.integers import parse_integer
+
+
+def _writable(path: Path | None) -> Path | None:
+    """Refuse a bad destination before the work, not after it."""
+    from limen.formats.files import writer_for
+
+    if path is not None:
+        writer_for(path)
+        if not path.parent.is_dir():
+            raise LimenError(f"{path}: there is no folder {path.parent}")
+    return path
+
+
+_OUT = ("-o", "--out")
+CircuitFile = Annotated[Path, Argument(metavar="CIRCUIT", help="A .limen, .bench, .aig, .aag or .th file.")]
+Out = Annotated[Path, Option(*_OUT, callback=_writable, help="The .limen or .th file to write.")]
+OptionalOut = Annotated[
+    Path | None,
+    Option(*_OUT, callback=_writable, help="The .limen or .th file to write; without it, only report."),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+FaultRate = Annotated[float, Option(help="The chance that each gate is damaged.")]
+Threads = Annotated[int | None, Option(help="Threads to use; by default, one for each core.")]
+MaxDepth = Annotated[int | None, Option(help="The most layers of gates.")]
+MaxWeight = Annotated[int | None, Option(help="The largest weight, in magnitude.")]
+MaxFanIn = Annotated[int | None, Option(help="The most sources of one gate.")]
+
+
+def parse_counts(text: str) -> Iterator[int]:
+    """1,4-6 is 1, 4, 5 and 6."""
+    for part in re.sub(r"\s*-\s*", "-", text).replace(",", " ").split():
+        ends = re.fullmatch(r"([0-9]+)(?:-([0-9]+))?", part)
+        if not ends or not (counts := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
+            raise LimenError(f"--counts takes counts and rising ranges, such as 1,4-6, not {excerpt(part)}")
+        yield from counts
+
+
+def parse_assignments(assignments: list[str]) -> dict[str, int]:
+    values = {}
+    for assignment in assignments:
+        name, _, text = assignment.rpartition("=")
+        if not name:
+            raise LimenError(f"expected PORT=VALUE, not {excerpt(assignment)}")
+        if name in values:
+            raise LimenError(f"port {name} is given twice")
+        try:
+            values[name] = parse_integer(text)
+        except LimenError as error:
+            raise LimenError(f"port {name}: {error}") from None
+    return values
+
+
+def parse_trials(text: str | int) -> int:
+    """People write large counts as 1e6 and 1,000,000."""
+    if not (number := re.fullmatch(r"(\d+|\d{1,3}(?:[,_]\d{3})+)(?:[eE]\+?(\d\d?))?", str(text))):
+        raise BadParameter(f"{excerpt(str(text))} is not a whole number")
+    return int(re.sub("[,_]", "", number[1]) + "0" * int(number[2] or 0))

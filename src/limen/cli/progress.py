@@ -1,0 +1,37 @@
+"""What the user sees on standard error while they wait. Only a terminal gets any of it."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def progress_bar(unit: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with the amount done."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
+        task = bar.add_task(f"{total:,} {unit}", total=None)
+        yield lambda done: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def compile_notice() -> Iterator[None]:
+    """Explain the wait when Numba finds no cached kernel."""
+    from numba.core import event
+
+    class Notice(event.Listener):  # type: ignore[misc]
+        is_due = sys.stderr.isatty()
+
+        def on_start(self, _: object) -> None:
+            if self.is_due:
+                print("Compiling the simulator for this machine. This happens once.", file=sys.stderr)
+            self.is_due = False
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Notice()):
+        yield

@@ -1,0 +1,91 @@
+"""Results as a JSON object for programs, and as rows of plain words for people."""
+
+import json
+import textwrap
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from decimal import ROUND_CEILING, Context
+from typing import Any
+
+import limen
+from limen.errors import listing
+
+
+@dataclass
+class Report:
+    fields: dict[str, Any]
+    rows: list[tuple[str, str]]
+
+    def show(self, as_json: bool) -> None:
+        if as_json:
+            print(json.dumps(self.fields))
+            return
+        margin = max((len(label) for label, _ in self.rows), default=0) + 2
+        for label, text in self.rows:
+            lines = textwrap.wrap(text, max(100 - margin, 40), break_long_words=False, break_on_hyphens=False)
+            print(label.ljust(margin) + f"\n{'':{margin}}".join(lines))
+
+
+def of_circuit(circuit: "limen.Circuit", source: "limen.Circuit | None" = None) -> Report:
+    """With `source`, each figure stands beside that of the circuit that this one came from."""
+    figures = asdict(limen.info(circuit))
+    ports = {"inputs": circuit.inputs, "outputs": circuit.outputs}
+    fields = figures | {side: {port.name: port.width for port in listed} for side, listed in ports.items()}
+    if source:
+        fields["source"] = asdict(limen.info(source))
+    rows = [(side, _ports(listed)) for side, listed in ports.items()]
+    for name, figure in figures.items():
+        before = f" (from {fields['source'][name]:,})" if source else ""
+        rows.append((name.replace("max_", "max ").replace("_", "-"), f"{figure:,}{before}"))
+    if guarantee := circuit.guarantee:
+        floor = limen.output_floor(circuit, guarantee.fault_rate)
+        fields |= asdict(guarantee) | {"output_floor": floor, "output_cables": circuit.has_output_cables}
+        rows += _guarantee_rows(guarantee, floor, circuit.has_output_cables)
+    return Report(fields, rows)
+
+
+def of_faults(circuit: "limen.Circuit", report: "limen.FaultReport") -> Report:
+    floor = limen.output_floor(circuit, report.fault_rate)
+    internal = report.internal_failures, report.internal_failure_rate, report.internal_failure_rate_interval
+    rows = [
+        ("trials", f"{report.trials:,} ({report.model}, fault rate {report.fault_rate}, seed {report.seed})"),
+        ("failures", _rate(report.failures, report.failure_rate, report.failure_rate_interval)),
+        ("internal failures", _rate(*internal)),
+    ]
+    if floor:
+        rows.append(("output floor", f"{_percent(floor)} of trials damage an output gate itself"))
+    return Report(asdict(report) | {"output_floor": floor}, rows)
+
+
+def _guarantee_rows(guarantee: "limen.Guarantee", floor: float, output_cables: bool) -> list[tuple[str, str]]:
+    bound = float(Context(3, ROUND_CEILING).create_decimal(guarantee.failure_bound))  # never shown as smaller
+    event = "an output's vote is wrong" if output_cables else "an output gate computes a wrong value"
+    remark = (
+        f"{_percent(floor)} of runs damage an output gate itself, which no circuit can prevent. "
+        "Harden with --outputs cables to remove this floor."
+    )
+    return [
+        ("method", f"{guarantee.method}, with cables of {guarantee.cable_width:,} wires"),
+        (
+            "proven bound",
+            f"{bound:g} at fault rate {guarantee.fault_rate}: the chance that {event} on any input, "
+            "whatever the damaged gates do.",
+        ),
+        (
+            "output floor",
+            remark if floor else "none" + ": a reliable reader votes on each cable." * output_cables,
+        ),
+    ]
+
+
+def _ports(ports: Sequence["limen.Port"]) -> str:
+    names = listing(port.name if port.width == 1 else f"{port.name} ({port.width:,} bits)" for port in ports)
+    return f"{names} ({len(ports):,} ports)" if names.endswith("...") else names
+
+
+def _rate(count: int, rate: float, interval: tuple[float, float]) -> str:
+    return f"{count:,}, a rate of {rate:.3g} (95% interval {interval[0]:.4g} to {interval[1]:.4g})"
+
+
+def _percent(chance: float) -> str:
+    return f"{100 * chance:.3g}%"
