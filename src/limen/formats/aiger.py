@@ -2,39 +2,58 @@
 
 import io
 import re
+from collections.abc import Iterator, Sequence
+from functools import partial
 
-from limen.circuit.circuit import MAX_INPUTS, Circuit
+import numpy as np
+
+from limen.circuit.circuit import MAX_INPUTS, Circuit, Kind
+from limen.circuit.draft import Draft, require_size
+from limen.circuit.ports import group_into_ports
 from limen.errors import LimenError, excerpt
-from limen.formats.netlist import Netlist, sequential, threshold_gate
+from limen.formats.netlist import Netlist, sequential
 from limen.formats.text import LineError, text_lines
 
 _HEADER = re.compile(r"(aag|aig)((?:\s+[0-9]{1,18}){5,9})", re.IGNORECASE)
 _LITERAL = re.compile(r"[0-9]{1,19}")
-_SYMBOL = re.compile(r"([io])([0-9]{1,18})\s+(.+)", re.IGNORECASE)
-# By whether each of the two sources is inverted.
-_AND = [[threshold_gate([1 - 2 * a, 1 - 2 * b], 2 - a - b) for b in (0, 1)] for a in (0, 1)]
+_SYMBOL = re.compile(r"([ioIO])([0-9]{1,18})\s+(.+)")
+_MOST_BYTES = 5  # of one binary number
 
 
 def read_aiger(data: bytes) -> Circuit:
     reader = _Reader(data)
-    inputs, outputs, ands = reader.header()
+    return (_read_binary if reader.is_binary else _read_text)(reader, *reader.header())
+
+
+def _read_text(reader: "_Reader", inputs: int, outputs: int, ands: int) -> Circuit:
     netlist = Netlist({"0": 0})  # a net is named by its even literal
-    for position in range(inputs):
-        literal = 2 * position + 2 if reader.is_binary else reader.definition(1, "an input")[0]
-        netlist.add_input(reader.line, str(literal), f"i{position}")
-    for position in range(outputs):
+    for _ in range(inputs):
+        (literal,) = reader.definition(1, "an input")
+        netlist.add_input(reader.line, str(literal))
+    for _ in range(outputs):
         (literal,) = reader.literals(1, "an output")
-        netlist.add_output(reader.line, str(literal & ~1), f"o{position}", bool(literal & 1))
-    for position in range(inputs, inputs + ands):
-        gate, a, b = reader.binary_and(2 * position + 2) if reader.is_binary else reader.definition(3, "an AND")
-        netlist.define(reader.line, str(gate), (str(a & ~1), str(b & ~1)), _AND[a & 1][b & 1])
-    while (text := reader.next_line()) and text.lower().split()[0] != "c":
-        symbol = _SYMBOL.fullmatch(text)
-        names = netlist.input_names if text[0] in "iI" else netlist.output_names
-        if not symbol or int(symbol[2]) >= len(names):
-            raise LineError(reader.line, f"expected the name of an input or output, or c, not {excerpt(text)}")
-        names[int(symbol[2])] = symbol[3]
+        netlist.add_output(reader.line, str(literal & ~1), inverted=bool(literal & 1))
+    for _ in range(ands):
+        gate, a, b = reader.definition(3, "an AND")
+        netlist.define(reader.line, str(gate), (str(a & ~1), str(b & ~1)), partial(_and, a & 1, b & 1))
+    netlist.input_names, netlist.output_names = reader.names(inputs, outputs)
     return netlist.assemble()
+
+
+def _and(invert_a: int, invert_b: int, draft: Draft, sources: Sequence[int]) -> int:
+    return draft.gate((sources[0] ^ invert_a, sources[1] ^ invert_b), (1, 1), 2)
+
+
+def _read_binary(reader: "_Reader", inputs: int, outputs: int, ands: int) -> Circuit:
+    """The binary form is numbered in order, so its literals are the draft's own."""
+    literals = [reader.literals(1, "an output")[0] for _ in range(outputs)]
+    draft = Draft()
+    draft.constant(0)
+    draft.add(Kind.INPUT, {}, copies=inputs)
+    for sources in reader.binary_ands(inputs + 1, ands):
+        draft.gate(sources, (1, 1), 2)
+    input_names, output_names = reader.names(inputs, outputs)
+    return draft.finish(group_into_ports(input_names), group_into_ports(output_names), literals)
 
 
 class _Reader:
@@ -68,6 +87,7 @@ class _Reader:
             raise LineError(self.line, f"a circuit has at most {MAX_INPUTS:,} inputs, not {inputs:,}")
         if 2 * (outputs + ands) > self._size:
             raise LineError(self.line, f"the header claims more than a file of {self._size:,} bytes can hold")
+        require_size(inputs + ands, 2 * ands)
         self._last_literal = 2 * variables + 1
         return inputs, outputs, ands
 
@@ -89,20 +109,31 @@ class _Reader:
             raise LineError(self.line, f"the literal of {what} must be even and above 0, not {literals[0]}")
         return literals
 
-    def binary_and(self, gate: int) -> list[int]:
-        a = gate - self._difference()
-        b = a - self._difference()
-        if a == gate or b < 0:
-            raise LimenError(f"byte {self._stream.tell():,}: AND {gate} reads a literal that is not below its own")
-        return [gate, a, b]
+    def binary_ands(self, first_variable: int, count: int) -> Iterator[tuple[int, int]]:
+        """Each AND is two differences, in 7-bit groups from the lowest; a set top bit means that more follow."""
+        offset = self._stream.tell()
+        data = np.frombuffer(self._stream.read(2 * _MOST_BYTES * count), np.uint8)
+        bounds = np.append(0, np.flatnonzero(data < 0x80)[: 2 * count] + 1)
+        if len(bounds) <= 2 * count:
+            raise LimenError(f"byte {offset + bounds[-1]:,}: the file ends where the header promises an AND")
+        starts, lengths = bounds[:-1].reshape(-1, 2), np.diff(bounds).reshape(-1, 2)
+        differences = np.zeros((count, 2), np.int64)
+        for group in range(_MOST_BYTES):
+            longer = lengths > group
+            differences[longer] |= (data[starts[longer] + group].astype(np.int64) & 0x7F) << 7 * group
+        a, b = 2 * (first_variable + np.arange(count)) - np.cumsum(differences, axis=1).T
+        if (wrong := (differences[:, 0] == 0) | (b < 0) | (lengths > _MOST_BYTES).any(axis=1)).any():
+            raise LimenError(f"byte {offset + starts[wrong.argmax(), 0]:,}: an AND must read earlier literals")
+        self.line += int(np.count_nonzero(data[: bounds[-1]] == ord("\n")))
+        self._stream.seek(offset + int(bounds[-1]))
+        return zip(a.tolist(), b.tolist(), strict=True)
 
-    def _difference(self) -> int:
-        """Seven bits a byte, the lowest first; a set top bit means that more follow."""
-        value = 0
-        for shift in range(0, 64, 7):
-            if not (byte := self._stream.read(1)):
-                raise LimenError(f"byte {self._size:,}: the file ends where the header promises an AND")
-            value |= (byte[0] & 0x7F) << shift
-            if byte[0] < 0x80:
-                return value
-        raise LimenError(f"byte {self._stream.tell():,}: a number is longer than 64 bits")
+    def names(self, inputs: int, outputs: int) -> tuple[list[str], list[str]]:
+        """From the symbol table, which runs up to the comments."""
+        names = {"i": [f"i{k}" for k in range(inputs)], "o": [f"o{k}" for k in range(outputs)]}
+        while (text := self.next_line()) and text.lower().split()[0] != "c":
+            symbol = _SYMBOL.fullmatch(text)
+            if not symbol or int(symbol[2]) >= len(names[symbol[1].lower()]):
+                raise LineError(self.line, f"expected the name of an input or output, or c, not {excerpt(text)}")
+            names[symbol[1].lower()][int(symbol[2])] = symbol[3]
+        return names["i"], names["o"]

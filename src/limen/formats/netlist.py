@@ -40,16 +40,16 @@ class Netlist:
         self.input_names: list[str] = []
         self.output_names: list[str] = []
 
-    def add_input(self, line: int, net: str, name: str | None = None) -> None:
+    def add_input(self, line: int, net: str) -> None:
         if len(self._inputs) == MAX_INPUTS:
             raise LineError(line, f"a circuit has at most {MAX_INPUTS:,} inputs")
         self.define(line, net, (), None)
         self._inputs.append(net)
-        self.input_names.append(name or net)
+        self.input_names.append(net)
 
-    def add_output(self, line: int, net: str, name: str | None = None, inverted: bool = False) -> None:
+    def add_output(self, line: int, net: str, inverted: bool = False) -> None:
         self._outputs.append((line, net, inverted))
-        self.output_names.append(name or net)
+        self.output_names.append(net)
 
     def define(self, line: int, net: str, sources: Sequence[str], logic: Logic | None) -> None:
         if net in self._definitions:

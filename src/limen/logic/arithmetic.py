@@ -90,15 +90,13 @@ def _signed_digits(weight: int) -> list[tuple[int, int]]:
 
 
 def _add_columns(network: Network, columns: defaultdict[int, list[int]], width: int) -> list[int]:
-    """Each column is a chain of full adders, not a tree, so that few values are alive at once."""
     bits: list[int] = []
     carries: list[int] = []
     for place in range(width):
-        column = iter(carries + columns[place])
-        bit, carries = next(column, FALSE), []
-        for second in column:
-            third = next(column, FALSE)
-            carries.append(network.majority(bit, second, third))
-            bit = network.xor(bit, second, third)
-        bits.append(bit)
+        column = carries + columns[place]
+        column += [FALSE] * max(3 - len(column), 1 - len(column) % 2)
+        # The last adder may hold constants, so it goes through the network's simplifications.
+        bit, chained = network.adder_chain(column[:-2])
+        bits.append(network.xor(bit, *column[-2:]))
+        carries = [carry for carry in (*chained, network.majority(bit, *column[-2:])) if carry != FALSE]
     return bits

@@ -1,6 +1,6 @@
 """A circuit as a network of majority and XOR nodes, exact for weights of any size."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 import numpy as np
@@ -9,9 +9,9 @@ from limen.circuit.circuit import Circuit, Kind, Terms
 from limen.logic.arithmetic import Addends, at_least, condense, twos_complement
 from limen.logic.network import FALSE, Network
 
-# (gate, wire, the literal that the gate computes there) -> the literal that its readers see.
-# The wire is the gate's own node, or a BIT node of a summation gate.
-Damage = Callable[[int, int, int], int]
+# (equal wires, the gate of each, the literal that they compute) -> the literal that readers see on each.
+# A wire is its gate's own node, or a BIT node of a summation gate.
+Damage = Callable[[range, Sequence[int], int], Iterable[int]]
 
 _LONG_SUM = 128  # past this, a form is worth adding up even for one reader
 
@@ -32,7 +32,7 @@ def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Dam
         if kind == Kind.BIT:
             (gate,) = terms
             literal = summations[gate][min(bias, len(summations[gate]) - 1)]
-            literals += [damage(gate, wire, literal) if damage else literal for wire in nodes]
+            literals += damage(nodes, [gate] * len(nodes), literal) if damage else [literal] * len(nodes)
             continue
         addends, constant = _sum(terms, bias, literals, forms)
         if kind == Kind.FORM:
@@ -47,7 +47,7 @@ def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Dam
         else:
             literal = at_least(network, addends, -constant)
             if damage and kind == Kind.THRESHOLD:
-                literals += [damage(gate, gate, literal) for gate in nodes]
+                literals += damage(nodes, nodes, literal)
             else:
                 literals += [literal] * len(nodes)
     return literals

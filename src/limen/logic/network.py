@@ -5,8 +5,8 @@ nodes of their own.
 """
 
 from array import array
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Iterable, Sequence
+from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,7 @@ class Network:
 
     def __init__(self) -> None:
         self._rows = array("i", (LEAF, 0, 0, 0))
-        self._known: dict[int, int] = {}
+        self._known: dict[int | bytes, int] = {}
 
     def table(self) -> NDArray[np.int32]:
         """A row for each node, in topological order: its kind and three literals."""
@@ -48,14 +48,30 @@ class Network:
             return a ^ b ^ c ^ inverted
         return self._node(XOR, a, b, c) ^ inverted
 
-    def both(self, a: int, b: int) -> int:
-        return self.majority(FALSE, a, b)
-
-    def either(self, a: int, b: int) -> int:
-        return self.majority(TRUE, a, b)
-
     def any_of(self, literals: Iterable[int]) -> int:
-        return reduce(self.either, literals, FALSE)
+        return reduce(partial(self.majority, TRUE), literals, FALSE)
+
+    # The next two make most of the nodes of a damaged cable, so they do not simplify or look up each one.
+
+    def adder_chain(self, column: Sequence[int]) -> tuple[int, range]:
+        """The sum bit and the carries of an odd number of literals. A chain keeps few values alive at once."""
+        if len(column) == 1:
+            return column[0], range(0)
+        fresh = len(self._rows) >> 1
+        first = self._known.setdefault(array("i", column).tobytes(), fresh)
+        sums = range(first, first + 2 * len(column) - 2, 4)
+        if first == fresh:
+            for a, b, c in zip([column[0], *sums[:-1]], column[1::2], column[2::2], strict=True):
+                self._rows.extend((XOR, a, b, c, MAJORITY, a, b, c))
+        return sums[-1], range(first + 2, sums.stop, 4)
+
+    def flipped_copies(self, value: int, choosers: Sequence[int], condition: int) -> range:
+        """value XOR (chooser AND condition), for each chooser."""
+        first = len(self._rows) >> 1
+        flips = range(first, first + 4 * len(choosers), 4)
+        for chooser, flip in zip(choosers, flips, strict=True):
+            self._rows.extend((MAJORITY, FALSE, chooser, condition, XOR, FALSE, flip, value))
+        return range(first + 2, flips.stop + 2, 4)
 
     def _node(self, kind: int, a: int, b: int, c: int) -> int:
         fresh = len(self._rows) >> 1

@@ -1,20 +1,20 @@
 """Fault models, and a trial as one network: the circuit whole, the circuit damaged, and where they differ."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from limen.circuit.circuit import GATES, Circuit
+from limen.circuit.circuit import GATES, Circuit, Kind
 from limen.logic.lowering import lower
-from limen.logic.network import Network
+from limen.logic.network import TRUE, Network
 
-# (network, whether the gate is damaged, what it computes, what it is without faults) -> what it outputs
-MODELS: dict[str, Callable[[Network, int, int, int], int]] = {
-    "malicious": lambda net, hit, computed, right: net.xor(computed, net.both(hit, net.xor(computed, right ^ 1))),
-    "flip": lambda net, hit, computed, right: net.xor(computed, hit),
-    "stuck-0": lambda net, hit, computed, right: net.both(computed, hit ^ 1),
-    "stuck-1": lambda net, hit, computed, right: net.either(computed, hit),
+# (network, what a gate computes, what it is without faults) -> whether damage inverts what it computes
+MODELS: dict[str, Callable[[Network, int, int], int]] = {
+    "malicious": lambda network, computed, right: network.xor(computed, right, TRUE),
+    "flip": lambda network, computed, right: TRUE,
+    "stuck-0": lambda network, computed, right: computed,
+    "stuck-1": lambda network, computed, right: computed ^ 1,
 }
 
 
@@ -29,17 +29,19 @@ def trial_network(circuit: Circuit, model: str, marked_are_spared: bool = False)
     """The gates whose marks are 1 are damaged, or else all the others are."""
     network = Network()
     inputs, marks = network.leaves(circuit.input_count), network.leaves(circuit.gates)
-    gate_numbers = (np.cumsum(np.isin(circuit.kinds, GATES)) - 1).tolist()
-    outputs = dict.fromkeys(circuit.output_nodes.tolist())
-    right, behave = lower(circuit, network, inputs), MODELS[model]
-    before_damage = {}
+    is_damaged = (marks.start + 2 * (np.cumsum(np.isin(circuit.kinds, GATES)) - 1) + marked_are_spared).tolist()
+    outputs = circuit.output_nodes.tolist()
+    right, inverts = lower(circuit, network, inputs), MODELS[model]
+    before_damage = right.copy()
 
-    def damage(gate: int, wire: int, computed: int) -> int:
-        if wire in outputs:
-            before_damage[wire] = computed
-        return behave(network, marks[gate_numbers[gate]] ^ marked_are_spared, computed, right[wire])
+    def damage(wires: range, gates: Sequence[int], computed: int) -> range:
+        before_damage[wires.start : wires.stop] = [computed] * len(wires)
+        hits = [is_damaged[gate] for gate in gates]
+        return network.flipped_copies(computed, hits, inverts(network, computed, right[wires.start]))
 
     seen = lower(circuit, network, inputs, damage)
+    for reader in np.flatnonzero(circuit.kinds == Kind.READER).tolist():
+        before_damage[reader] = seen[reader]
     failure = network.any_of(network.xor(seen[node], right[node]) for node in outputs)
-    internal = network.any_of(network.xor(before_damage.get(node, seen[node]), right[node]) for node in outputs)
+    internal = network.any_of(network.xor(before_damage[node], right[node]) for node in outputs)
     return Trial(network, inputs, marks, (failure, internal))

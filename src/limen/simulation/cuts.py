@@ -66,7 +66,7 @@ def _append(cuts: Table, start: int, end: int, leaves: Leaves, truth: int) -> in
 
 @helper
 def _leaves(cuts: Table, cut: int) -> Leaves:
-    return np.int64(cuts[cut, 0]), np.int64(cuts[cut, 1]), np.int64(cuts[cut, 2])
+    return cuts[cut, 0], cuts[cut, 1], cuts[cut, 2]
 
 
 @helper

@@ -8,16 +8,8 @@ from numpy.typing import NDArray
 from limen.simulation import cells
 from limen.simulation.cells import EXTRA, MASK_A, MASK_B, MASK_C, RESULT, SOURCE_BATCH, A, B, C
 from limen.simulation.jit import compiled, helper
-from limen.simulation.lanes import BLOCK_WORDS, LANE_WORDS, load, splat, store
-from limen.simulation.noise import (
-    GENERATOR_WORDS,
-    Noise,
-    Words,
-    draw_dense,
-    draw_noise,
-    plan_noise,
-    seed_block,
-)
+from limen.simulation.lanes import BLOCK_WORDS, LANE_WORDS, load, prefetch, splat, store
+from limen.simulation.noise import Noise, Words, draw_dense, draw_noise, plan_noise, seed_block
 from limen.simulation.tape import Tape
 
 Rows = NDArray[np.int32]
@@ -27,11 +19,11 @@ def play(
     tape: Tape, inputs: Words, outputs: Words, blocks: range, noise: Noise | None = None, first_block: int = 0
 ) -> None:
     """Fill those blocks of `outputs`. Noise is seeded as if the arrays began at block `first_block`."""
-    slots, generator = aligned_words(tape.slot_count * BLOCK_WORDS), aligned_words(GENERATOR_WORDS)
+    noise = noise or plan_noise(0.0, 0)
+    slots, generator = aligned_words(tape.slot_count * BLOCK_WORDS), aligned_words(noise.generator_words)
     slots[:BLOCK_WORDS] = 0
     inputs = inputs.view()
     inputs.flags.writeable = False  # one type for every caller's array, and so one compilation
-    noise = noise or plan_noise(0.0, 0)
     _run(tape.rows, tape.runs, slots, inputs, outputs, blocks.start, blocks.stop, generator, noise, first_block)
 
 
@@ -73,7 +65,9 @@ def _copy_in(inputs: Words, word: int, slots: Words, rows: Rows, start: int, end
         slot, wire = rows[i, RESULT], rows[i, EXTRA]
         if count >= BLOCK_WORDS:
             for part in range(0, BLOCK_WORDS, LANE_WORDS):
-                store(slots, slot + part, load(inputs, wire * inputs.shape[1] + word + part))
+                place = wire * inputs.shape[1] + word + part
+                store(slots, slot + part, load(inputs, place))
+                prefetch(inputs, place + BLOCK_WORDS)  # too many rows for the hardware to follow
         else:
             for part in range(count):
                 slots[slot + part] = inputs[wire, word + part]
@@ -86,7 +80,9 @@ def _copy_out(outputs: Words, word: int, slots: Words, rows: Rows, start: int, e
         slot, wire, flip = rows[i, A], rows[i, EXTRA], rows[i, MASK_A]
         if count >= BLOCK_WORDS:
             for part in range(0, BLOCK_WORDS, LANE_WORDS):
-                store(outputs, wire * outputs.shape[1] + word + part, load(slots, slot + part) ^ splat(flip))
+                place = wire * outputs.shape[1] + word + part
+                store(outputs, place, load(slots, slot + part) ^ splat(flip))
+                prefetch(outputs, place + BLOCK_WORDS)
         else:
             for part in range(count):
                 outputs[wire, word + part] = slots[slot + part] ^ np.uint64(np.int64(flip))

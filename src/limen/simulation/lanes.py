@@ -65,6 +65,19 @@ def _store(_: Any, words: Any, index: Any, value: Any) -> Any:
     return types.void(words, types.int64, _LANES), emit
 
 
+def _prefetch(_: Any, words: Any, index: Any) -> Any:
+    """prefetch(words, index): start to fetch a cache line, which may lie past the end of the array."""
+
+    def emit(context: Any, code: Any, signature: Any, args: Any) -> None:
+        address = _address(context, code, signature, args)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INT32, _INT32, _INT32])
+        for_reading, outer_cache, is_data = _INT32(0), _INT32(1), _INT32(1)
+        function = code.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        code.call(function, [address, for_reading, outer_cache, is_data])
+
+    return types.void(words, types.int64), emit
+
+
 def _splat(_: Any, value: Any) -> Any:
     """splat(value): a vector filled with a 32-bit or 64-bit integer."""
 
@@ -79,3 +92,4 @@ def _splat(_: Any, value: Any) -> Any:
 load: Callable[[Any, int], Lanes] = intrinsic(_load)
 store: Callable[[Any, int, Lanes], None] = intrinsic(_store)
 splat: Callable[[Any], Lanes] = intrinsic(_splat)
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)

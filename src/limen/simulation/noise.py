@@ -23,7 +23,6 @@ State = tuple[Lanes, Lanes, Lanes, Lanes]
 _BATCH_BITS = SOURCE_BATCH * BLOCK_BITS  # at most 2**16, since a word gives four hits
 _HITS_PER_DIGIT = 100  # one more dense digit takes about as long as this many hits
 _SPARE = 4 * LANE_WORDS  # a generator's array holds its state, then room for the words that place hits
-GENERATOR_WORDS = _SPARE + 256
 
 
 class Noise(NamedTuple):
@@ -31,6 +30,10 @@ class Noise(NamedTuple):
     digits: int  # the dense chance is digits / 2**digit_count
     digit_count: int
     hit_limits: Words  # a batch gets as many hits as there are limits at or below a random word
+
+    @property
+    def generator_words(self) -> int:
+        return _SPARE + LANE_WORDS + (len(self.hit_limits) + 3) // 4
 
 
 @lru_cache(maxsize=16)
@@ -42,7 +45,7 @@ def plan_noise(rate: float, seed: int) -> Noise:
         return (Fraction(rate) - dense) / (1 - dense)
 
     digit_count = min(range(16), key=lambda k: k * _HITS_PER_DIGIT + _BATCH_BITS * sparse_chance(k))
-    key = np.random.SeedSequence(seed).generate_state(3, np.uint64)
+    key = np.random.SeedSequence(seed).generate_state(3, np.uint64).astype(np.uint64)
     return Noise(key, int(rate * 2**digit_count), digit_count, _poisson_limits(sparse_chance(digit_count)))
 
 

@@ -11,7 +11,7 @@ from limen.simulation.jit import compiled
 
 Table = NDArray[np.int32]
 
-_WINDOW = 64
+_WINDOW = 96
 
 
 @compiled

@@ -65,7 +65,7 @@ class Simulator:
                 f"packed inputs must be uint64 of shape ({self._input_count}, n), "
                 f"not {words.dtype} of shape {words.shape}"
             )
-        inputs, shape = np.require(words, requirements="CA"), (self._tape.output_count, words.shape[1])
+        inputs, shape = np.require(words, requirements=["C", "A"]), (self._tape.output_count, words.shape[1])
         outputs = aligned_words(math.prod(shape)).reshape(shape)
 
         def fill(blocks: range) -> None:

@@ -86,6 +86,5 @@ def _order(table: NDArray[np.void], node_count: int, output_count: int) -> NDArr
     cell_of[table["results"]] = np.arange(len(table))[:, np.newaxis]
     cell_of[0] = 0
     reads = cell_of[table["operands"] >> 1]
-    reads = np.ascontiguousarray(np.sort(reads, axis=1)[:, ::-1])
     order = schedule.depth_first(reads, np.arange(1, output_count + 1, dtype=np.int32))
     return schedule.group_by_operation(order, table["operation"].copy(), reads)

@@ -33,7 +33,7 @@ def limb_count(port: Port) -> int:
 
 def to_limbs(port: Port, values: NDArray[Any]) -> Words:
     if port.width <= 64:
-        return np.require(values.reshape(1, -1), np.uint64, "CAW")
+        return np.require(values.reshape(1, -1), np.uint64, ["C", "A", "W"])
     size = 8 * limb_count(port)
     data = b"".join([value.to_bytes(size, "little") for value in values.astype(object).flat])
     return np.array(np.frombuffer(data, "<u8").reshape(-1, size // 8).T, np.uint64, order="C")
