@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from limen.errors import LimenError, excerpt
 
-_DECIMAL = re.compile(r"([+-]?[0-9]+)(\.0*)?")
+_DECIMAL = re.compile(r"([+-]?[0-9]+)(\.0{0,2})?")  # 1.000 may be a thousand
 _PREFIXED = re.compile(r"[+-]?0(x(_?[0-9a-f])+|b(_?[01])+|o(_?[0-7])+)", re.IGNORECASE)
 
 

@@ -17,13 +17,13 @@ from limen.formats.text import LineError, text_lines
 from limen.integers import format_integer, parse_integer
 
 MAX_WIRES = 250_000_000
-_KEYWORDS = (".model", ".input", ".inputs", ".output", ".outputs", ".threshold", ".end")
 
 
 def read_th(data: bytes) -> Circuit:
     netlist, gates = Netlist({"const1": 1}), []
-    lines = _statements(data)
+    lines, seen = _statements(data), set()
     for number, (keyword, *names) in lines:
+        seen.add(keyword.lower())
         match keyword.lower():
             case ".input" | ".inputs":
                 for name in names:
@@ -38,8 +38,8 @@ def read_th(data: bytes) -> Circuit:
             case other if other != ".model":
                 text = excerpt(" ".join([keyword, *names]))
                 raise LineError(number, f"expected .model, .input, .output, .threshold NAMES or .end, not {text}")
-    if not any(words[0].lower().startswith(".output") for _, words in _statements(data)):
-        raise LimenError("there is no .output line, so the file is empty or cut short")
+    if missing := [keyword for keyword in (".input", ".output") if not {keyword, keyword + "s"} & seen]:
+        raise LimenError(f"there is no {missing[0]} line after the first line, which is always a title")
     outputs = set(netlist.output_names)
     for number, name, sources, (*weights, threshold) in gates:
         if name in outputs and len(sources) == 1:
@@ -52,15 +52,15 @@ def read_th(data: bytes) -> Circuit:
 def _statements(data: bytes) -> Iterator[tuple[int, list[str]]]:
     """The words of each line, from the first statement on. The title before it is free text."""
     started = False
-    for number, line in enumerate(text_lines(data), start=1):
+    for number, line in enumerate(text_lines(data)[1:], start=2):
         if (words := line.split()) and not words[0].startswith("#"):
-            started |= words[0].startswith(".") and (number > 1 or words[0].lower() in _KEYWORDS[1:3])
+            started |= words[0].startswith(".")
             if started:
                 yield number, words
 
 
 def _numbers(line: int, words: list[str], expected: int) -> list[int]:
-    found = 0 if words and words[0].lower() in _KEYWORDS else len(words)
+    found = 0 if words and words[0].lower() in (".threshold", ".end") else len(words)
     if found != expected:
         raise LineError(line, f"expected {expected - 1} weights and a threshold, but found {found} numbers")
     try:

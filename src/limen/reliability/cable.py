@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from limen.circuit.circuit import Kind, Terms
 from limen.circuit.draft import Draft
 from limen.reliability.method import MAX_CABLE_WIDTH, Method, add_count, majority_bias
@@ -21,6 +23,11 @@ class Cable(Method):
         """A copy is wrong only if it, or one of the voters that it alone reads, is damaged."""
         spoiled = -math.expm1((shape.cable_count + 1) * math.log1p(-self.fault_rate))
         return half_or_more(width, spoiled)
+
+    def least_terms(self, width: int) -> int:
+        """Each copy also lists sources of its own."""
+        sizes = np.delete(np.diff(self.survey.circuit.starts), list(self.survey.reliable))
+        return super().least_terms(width) + width * int(sizes.sum())
 
     def add_node(self, draft: Draft, placed: list[int], node: int, terms: Terms, bias: int, width: int) -> int:
         """The first of `width` consecutive nodes."""

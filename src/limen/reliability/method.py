@@ -59,9 +59,13 @@ class Method(ABC):
         """Without the outputs' votes."""
         return len(self.survey.shape_of) * width * self.gates_per_wire
 
+    def least_terms(self, width: int) -> int:
+        """Each wire of a cable is stored once as a reader and once as a source."""
+        return 2 * len(self.survey.shape_of) * width
+
     def apply(self, width: int, output_cables: bool) -> Circuit:
-        require_size(self.gate_count(width), 0)
         source, draft = self.survey.circuit, Draft()
+        require_size(self.gate_count(width), self.least_terms(width))
         placed: list[int] = []
         for nodes, kind, terms, bias in source.runs():
             for node in nodes:

@@ -30,7 +30,7 @@ def record(network: Network, sources: Mapping[int, Sequence[int]], outputs: Sequ
     sinks["operands"][:, 0] = output_literals
     feeds = [_new_cells(operation, len(leaves)) for operation, leaves in sources.items()]
     for feed, leaves in zip(feeds, sources.values(), strict=True):
-        feed["results"][:, 0] = np.array(leaves) >> 1
+        feed["results"][:, 0] = np.array(leaves, np.int32) >> 1
     table = np.concatenate([_new_cells(cells.INPUT, 1), sinks, *feeds, logic])
     table = table[_order(table, len(nodes), len(outputs))]
 

@@ -1,0 +1,41 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import limen
+
+settings.register_profile("limen", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck])
+settings.load_profile("limen")
+
+
+def require(available, reason):
+    if not available:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    path = Path(os.environ.get("LIMEN_CORPUS", Path(__file__).parents[2] / "shared" / "corpus"))
+    require(path.is_dir(), f"there is no corpus at {path}; set LIMEN_CORPUS")
+    return path
+
+
+@pytest.fixture(scope="session")
+def abc():
+    require(shutil.which("berkeley-abc"), "berkeley-abc is not installed")
+    return "berkeley-abc"
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Loads a file with the given ending and content."""
+
+    def load(ending, content):
+        path = tmp_path / f"circuit{ending}"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return limen.load(path)
+
+    return load

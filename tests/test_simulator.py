@@ -1,0 +1,131 @@
+import multiprocessing
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from reference import all_inputs, evaluate, simulate, truth_table, unpack
+from strategies import circuits
+
+import limen
+from limen.logic.network import Network
+from limen.simulation import cells
+from limen.simulation.kernel import play
+from limen.simulation.tape import record
+
+
+def adder(width):
+    builder, carry, bits = limen.Builder(), 0, []
+    for a, b in zip(builder.input("a", width), builder.input("b", width), strict=True):
+        total = a + b + carry
+        carry = builder.at_least(total, 2)
+        bits.append(builder.bit(total - 2 * carry))
+    builder.output("out", [*bits, carry])
+    return builder.build()
+
+
+@settings(max_examples=300)
+@given(circuits())
+def test_the_simulator_agrees_with_integer_arithmetic(circuit):
+    assert simulate(circuit, all_inputs(circuit.input_count)).tolist() == truth_table(circuit)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_tape_computes_its_network(seed):
+    """Narrow random networks, in which cuts overlap and every kind of cell turns up."""
+    rng, network = random.Random(seed), Network()
+    leaves = network.leaves(rng.randint(3, 40))
+    inputs = np.random.default_rng(seed).integers(0, 2**64, (len(leaves), 35), np.uint64)
+    known = [(0, inputs[0] & np.uint64(0)), *zip(leaves, inputs, strict=True)]
+    for _ in range(400):
+        picks = [rng.choice(known[-5:] if rng.random() < 0.7 else known), rng.choice(known[-8:])]
+        picks.append(known[0] if rng.random() < 0.7 else rng.choice(known))
+        (a, x), (b, y), (c, z) = [(lit ^ 1, ~bits) if rng.random() < 0.5 else (lit, bits) for lit, bits in picks]
+        made = [(network.majority(a, b, c), x & y | x & z | y & z), (network.xor(a, b, c), x ^ y ^ z)]
+        known += rng.choice([made[:1], made[:1], made[1:], made])
+    wanted = rng.sample(known, 40)
+    outputs = np.empty((len(wanted), 35), np.uint64)
+    play(record(network, {cells.INPUT: leaves}, [literal for literal, _ in wanted]), inputs, outputs, range(2))
+    assert np.array_equal(outputs, [bits for _, bits in wanted])
+
+
+def test_full_adders_are_recovered_as_one_cell_each():
+    operations, ends = limen.Simulator(adder(16))._tape.runs.T
+    assert np.diff(ends, prepend=0)[operations == cells.ADDER].sum() == 15
+
+
+def test_wide_gates_are_exact_beside_their_thresholds():
+    rng, builder = random.Random(1), limen.Builder()
+    weights = [rng.randint(-(2**200), 2**200) for _ in range(150)]
+    value = rng.getrandbits(150)
+    reached = sum(weight for i, weight in enumerate(weights) if value >> i & 1)
+    total = builder.sum(weight * wire for weight, wire in zip(weights, builder.input("a", 150), strict=True))
+    builder.output("out", [builder.at_least(total, reached + step) for step in (-1, 0, 1)])
+    assert limen.Simulator(builder.build()).run({"a": value}) == {"out": 0b011}
+
+
+@pytest.mark.parametrize("words", [0, 1, 31, 32, 33, 100])
+def test_run_packed_takes_any_number_of_words(words):
+    inputs = np.random.default_rng(words).integers(0, 2**64, (8, words), np.uint64)
+    outputs = limen.Simulator(adder(4)).run_packed(inputs)
+    assert outputs.shape == (5, words)
+    assert not words or np.array_equal(unpack(outputs), evaluate(adder(4), unpack(inputs)))
+
+
+def test_threads_and_memory_layout_change_nothing():
+    inputs = np.random.default_rng(0).integers(0, 2**64, (128, 20_001), np.uint64)
+    expected = limen.Simulator(adder(64), threads=1).run_packed(inputs)
+    assert np.array_equal(limen.Simulator(adder(64), threads=3).run_packed(inputs), expected)
+    assert np.array_equal(limen.Simulator(adder(64)).run_packed(np.asfortranarray(inputs)[:, ::2]), expected[:, ::2])
+
+
+def threaded_checksum():
+    return int(limen.Simulator(adder(64), threads=2).run_packed(np.ones((128, 20_000), np.uint64)).sum())
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_threads_work_in_a_forked_process():
+    expected = threaded_checksum()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(threaded_checksum).get(timeout=60) == expected
+
+
+@pytest.mark.parametrize("width", [1, 7, 63, 64, 65, 200])
+def test_run_takes_integers_and_lists_of_any_width(width):
+    rng, simulator, top = random.Random(width), limen.Simulator(adder(width)), 2**width - 1
+    a, b = ([top, 0, 1, *(rng.getrandbits(width) for _ in range(1100))] for _ in "ab")
+    assert simulator.run({"a": a, "b": b})["out"].tolist() == [x + y for x, y in zip(a, b, strict=True)]
+    result = simulator.run({"a": top, "b": 1})["out"]
+    assert (type(result), result) == (int, 2**width)
+
+
+def test_run_broadcasts_arrays():
+    a, b, simulator = np.arange(16, dtype=np.int8)[:, None], np.arange(16), limen.Simulator(adder(4))
+    assert np.array_equal(simulator.run({"a": a, "b": b})["out"], a + b)
+    assert simulator.run({"a": np.array([True, False]), "b": 3})["out"].tolist() == [4, 3]
+    assert simulator.run({"a": [], "b": 3})["out"].shape == (0,)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [
+        ({"a": 16, "b": 0}, "the 4-bit port a takes 0 to 15, not 16"),
+        ({"a": 0, "b": [1, -1]}, "the 4-bit port b takes 0 to 15, not -1"),
+        ({"a": [2**63, -1], "b": 0}, "not -1"),
+        ({"a": 2**9999, "b": 0}, "not a number of 10000 bits"),
+        ({"a": 1.5, "b": 0}, "port a takes an integer"),
+        ({"a": "3", "b": 0}, "port a takes an integer"),
+        ({"a": 1}, "have no value: b"),
+        ({"a": 1, "b": 1, "c": 1}, "no input port 'c'; the ports are a, b"),
+        ({"a": [1, 2], "b": [1, 2, 3]}, "must have one shape"),
+    ],
+)
+def test_run_refuses_bad_values(inputs, message):
+    with pytest.raises(limen.LimenError, match=message):
+        limen.Simulator(adder(4)).run(inputs)
+
+
+@pytest.mark.parametrize("words", [np.zeros((7, 2), np.uint64), np.zeros((8, 2), np.int32), np.zeros(8, np.uint64)])
+def test_run_packed_refuses_other_arrays(words):
+    with pytest.raises(limen.LimenError, match=r"must be uint64 of shape \(8, n\)"):
+        limen.Simulator(adder(4)).run_packed(words)

@@ -1,0 +1,58 @@
+import io
+
+import pytest
+
+import limen
+from limen.formats.table import write_table
+
+PORTS = (limen.Port("a", tuple(range(80)), 0), limen.Port("b", (80, 81), 0))
+LONG = 2**79 + 1
+
+
+@pytest.fixture
+def table(tmp_path):
+    def read(text, ports=PORTS):
+        (tmp_path / "t.csv").write_bytes(text.encode())
+        return limen.read_table(tmp_path / "t.csv", ports)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"a,b\n{LONG},2\n7,0\n",
+        f"\ufeffA;B\r\n{LONG};2\r\n;\r\n\r\n7;0",
+        f"Test vectors, batch 1\n\nb\tnote\ta\n0b10\tfirst, long\t{hex(LONG)}\n0\t\t007\n",
+        f'"a", "b",\r"{LONG}", 2.0,\r7, 0,\r',
+        f"   a    b\n{LONG}  2\n   7    0\n",
+    ],
+)
+def test_tables_as_people_save_them(table, text):
+    assert table(text) == {"a": [LONG, 7], "b": [2, 0]}
+
+
+def test_letter_case_tells_apart_ports_that_differ_only_in_it(table):
+    assert table("A,a\n1,0", (limen.Port("a", (0,)), limen.Port("A", (1,)))) == {"a": [0], "A": [1]}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,c\n1,2", "no row names every input port; the nearest lacks b"),
+        ("a,b,A\n1,2,3", "line 1: more than one column is headed a"),
+        ("a,b\n\n1,4", "line 3: column b: the 2-bit port b takes 0 to 3, not 4"),
+        ("a,b\n1", "line 2: column b: there is no value"),
+        ("a,b\n1,000,2", "line 2: this row has 3 values, and the header has 2"),
+        ("a,b\n6.04463E+23,1", "line 2: column a: '6.04463E.23' is not a whole number"),
+        ("a;b\n1.000;1", "line 2: column a: '1.000' is not a whole number"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_place_and_cause(table, text, message):
+    with pytest.raises(limen.LimenError, match=message):
+        table(text)
+
+
+def test_names_stay_text_in_a_spreadsheet():
+    write_table({"=cmd()": [1], 'x,"y"': [LONG]}, file := io.StringIO())
+    assert file.getvalue() == f'\'=cmd(),"x,""y"""\n1,{LONG}\n'
