@@ -109,7 +109,8 @@ def test_aiger_outputs_that_are_inputs_or_constants(read, ending):
 
 
 def test_th_wrappers_are_not_gates(read):
-    text = ".input looks like a statement\n.input a b\n.output x y z w\n.threshold CONST1 x\n-1 0\n.threshold a y\n5 3\n.threshold g z\n-1 0\n"
+    text = ".input looks like a statement\n.input a b\n.output x y z w\n"
+    text += ".threshold CONST1 x\n-1 0\n.threshold a y\n5 3\n.threshold g z\n-1 0\n"
     circuit = read(".th", text + ".threshold z CONST1 a w\n1 2 -1 3\n.threshold a b g\n1 1 1\n")
     assert (truth_table(circuit), circuit.gates) == ([[0] * 4, [0, 1, 0, 1], [1, 0, 0, 0], [1, 0, 0, 0]], 2)
 

@@ -25,6 +25,7 @@ def table(tmp_path):
         f"\ufeffA;B\r\n{LONG};2\r\n;\r\n\r\n7;0",
         f"Test vectors, batch 1\n\nb\tnote\ta\n0b10\tfirst, long\t{hex(LONG)}\n0\t\t007\n",
         f'"a", "b",\r"{LONG}", 2.0,\r7, 0,\r',
+        f"a,b\n{LONG},2E+00\n7.000000000000000000e+00,0.0e+00\n",
         f"   a    b\n{LONG}  2\n   7    0\n",
     ],
 )
@@ -44,7 +45,7 @@ def test_letter_case_tells_apart_ports_that_differ_only_in_it(table):
         ("a,b\n\n1,4", "line 3: column b: the 2-bit port b takes 0 to 3, not 4"),
         ("a,b\n1", "line 2: column b: there is no value"),
         ("a,b\n1,000,2", "line 2: this row has 3 values, and the header has 2"),
-        ("a,b\n6.04463E+23,1", "line 2: column a: '6.04463E.23' is not a whole number"),
+        ("a,b\n6.04463E+23,1", "line 2: column a: '6.04463E.23' may have been rounded"),
         ("a;b\n1.000;1", "line 2: column a: '1.000' is not a whole number"),
     ],
 )
