@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,12 @@ def corpus():
 def abc():
     require(shutil.which("berkeley-abc"), "berkeley-abc is not installed")
     return "berkeley-abc"
+
+
+@pytest.fixture(autouse=True)
+def default_digit_limit():
+    """The command line lifts Python's limit on digits, which the library must work under."""
+    sys.set_int_max_str_digits(sys.int_info.default_max_str_digits)
 
 
 @pytest.fixture

@@ -19,9 +19,7 @@ def cli(tmp_path, monkeypatch, capsys):
     """Runs a command in a folder that holds m.bench, and gives its status, output and errors."""
     monkeypatch.chdir(tmp_path)
     Path("m.bench").write_bytes(EXAMPLE.read_bytes())
-    digits = sys.get_int_max_str_digits()
-    yield lambda command: (main(shlex.split(command)), *capsys.readouterr())
-    sys.set_int_max_str_digits(digits)
+    return lambda command: (main(shlex.split(command)), *capsys.readouterr())
 
 
 @pytest.fixture

@@ -52,7 +52,7 @@ def test_epfl_arithmetic(corpus, name, function):
 @pytest.mark.parametrize("name", ["c17", "c432", "c432_threabc", "c499", "c880", "c2670", "c6288", "c7552"])
 def test_bench_files_agree_with_abcs_reading(corpus, abc, tmp_path, name):
     (tmp_path / "in.bench").write_bytes((corpus / "iscas85" / f"{name}.bench").read_bytes())
-    script = "read in.bench; strash; write_aiger abc.aig; if -K 4; write_bench abc.bench"
+    script = "read in.bench; strash; &get; &w abc.aig; if -K 4; write_bench abc.bench"
     subprocess.run([abc, "-c", script], cwd=tmp_path, check=True, capture_output=True)
     ours, as_ands, as_tables = (
         random_run(limen.load(tmp_path / file)) for file in ("in.bench", "abc.aig", "abc.bench")

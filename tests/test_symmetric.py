@@ -76,6 +76,11 @@ def test_limits_pick_the_construction(limits, expected):
     assert figures(limen.build("parity", bits=36, method="paper", **limits)) == expected
 
 
+def test_weights_stay_within_16_bits_unless_more_are_allowed():
+    default, heavy = (limen.build("symmetric", bits=70_000, counts=[1, 69_999], max_weight=w) for w in (None, 10**6))
+    assert (figures(default), figures(heavy)) == ((2, 5, 1), (2, 3, 69_998))
+
+
 def test_limits_out_of_reach_name_the_nearest():
     with pytest.raises(limen.LimenError, match=r"the nearest: --max-depth 2$"):
         limen.build("parity", bits=36, max_depth=1)

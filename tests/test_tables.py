@@ -23,7 +23,7 @@ def table(tmp_path):
     [
         f"a,b\n{LONG},2\n7,0\n",
         f"\ufeffA;B\r\n{LONG};2\r\n;\r\n\r\n7;0",
-        f"Test vectors, batch 1\n\nb\tnote\ta\n0b10\tfirst, long\t{hex(LONG)}\n0\t\t007\n",
+        f"Values of a and b\n\nb\tnote\ta\n0b10\tfirst, long\t{hex(LONG)}\n0\t\t007\n",
         f'"a", "b",\r"{LONG}", 2.0,\r7, 0,\r',
         f"a,b\n{LONG},2E+00\n7.000000000000000000e+00,0.0e+00\n",
         f"   a    b\n{LONG}  2\n   7    0\n",

@@ -1,6 +1,8 @@
 """Builds a named function by the construction with the fewest gates within the user's limits."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from limen.circuit.builder import Builder
 from limen.circuit.circuit import MAX_INPUTS, Circuit
@@ -11,6 +13,7 @@ from limen.errors import LimenError, require_choice, require_integer
 
 Construction = Callable[[Builder, Sequence[Bit], Sequence[range]], Bit]
 
+USUAL_MAX_WEIGHT = 2**16  # with no limit stated, heavier weights are a last resort
 FUNCTIONS = ("parity", "majority", "symmetric")
 CONSTRUCTIONS: dict[str, Construction] = {"muroga": muroga, "minnick": minnick, "theorem-1": theorem_1}
 
@@ -41,6 +44,9 @@ def build(
             builder.output("out", CONSTRUCTIONS[name](builder, builder.input("a", bits), runs))
             yield builder.build()
 
+    if max_weight is None and bits >= USUAL_MAX_WEIGHT:  # no weight here exceeds bits + 1
+        with suppress(LimenError):
+            return replace(limits, max_weight=USUAL_MAX_WEIGHT).first_within(candidates())
     return limits.first_within(candidates())
 
 

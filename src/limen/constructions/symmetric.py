@@ -18,7 +18,7 @@ def runs_of(counts: Iterable[int]) -> list[range]:
 
 
 def muroga(builder: Builder, bits: Sequence[Bit], runs: Sequence[range]) -> Bit:
-    """Depth 2 and weights of 1: a gate at each end of each run, and of these exactly one pair may differ."""
+    """Depth 2 and weights of 1: a gate at each end of each run, which differ just when the count is inside."""
     count = builder.sum(bits)
     inside = builder.sum(builder.at_least(count, run.start) - builder.at_least(count, run.stop) for run in runs)
     return builder.at_least(inside, 1)

@@ -129,9 +129,9 @@ class _Reader:
         return zip(a.tolist(), b.tolist(), strict=True)
 
     def names(self, inputs: int, outputs: int) -> tuple[list[str], list[str]]:
-        """From the symbol table, which runs up to the comments."""
+        """From the symbol table, which runs up to the comments. ABC puts binary data right after their `c`."""
         names = {"i": [f"i{k}" for k in range(inputs)], "o": [f"o{k}" for k in range(outputs)]}
-        while (text := self.next_line()) and text.lower().split()[0] != "c":
+        while (text := self.next_line()) and text[0] not in "cC":
             symbol = _SYMBOL.fullmatch(text)
             if not symbol or int(symbol[2]) >= len(names[symbol[1].lower()]):
                 raise LineError(self.line, f"expected the name of an input or output, or c, not {excerpt(text)}")

@@ -10,7 +10,8 @@ from limen.formats.files import StrPath, errors_naming, read_bytes
 from limen.formats.text import LineError, text_lines
 from limen.integers import format_integer, parse_integer
 
-_SEPARATORS = ",;\t| "
+_SEPARATORS = ",;\t| "  # spaces last, since a title may mention every port
+_MOST_TITLE_LINES = 100
 
 
 def read_table(path: StrPath, ports: Sequence[Port]) -> dict[str, list[int]]:
@@ -49,8 +50,8 @@ def _rows(lines: Sequence[str], separator: str, lines_before: int) -> Iterator[t
 def _find_header(lines: Sequence[str], ports: Sequence[Port]) -> tuple[int, str, int, list[int]]:
     """The header's line number, separator and width, and the place of each port in it."""
     fewest_missing = [port.name for port in ports]
-    for before, line in enumerate(lines[:100]):
-        for separator in _SEPARATORS:
+    for separator in _SEPARATORS:
+        for before, line in enumerate(lines[:_MOST_TITLE_LINES]):
             for number, cells in _rows([line], separator, before):
                 places = _places(cells, ports)
                 missing = [port.name for port, found in zip(ports, places, strict=True) if not found]
