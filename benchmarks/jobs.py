@@ -48,9 +48,19 @@ def calls() -> None:
         print(f"{1000 * seconds:7.2f} ms  Simulator.run, 4-bit multiplier, {label}")
 
 
+def chain_setup_seconds(length: int, folder: str) -> float:
+    """A long chain of XORs, on which any work that grows faster than the circuit shows."""
+    lines = ["INPUT(n0)", f"OUTPUT(n{length})"]
+    lines += [f"INPUT(x{i})\nn{i + 1} = XOR(n{i}, x{i})" for i in range(length)]
+    (path := Path(folder, "chain.bench")).write_text("\n".join(lines))
+    return seconds_per_call(lambda: limen.Simulator(limen.load(path)))
+
+
 if __name__ == "__main__":
     checked = Targets()
     calls()
     with tempfile.TemporaryDirectory() as scratch:
         commands(scratch, checked)
+        growth = chain_setup_seconds(100_000, scratch) / chain_setup_seconds(10_000, scratch)
+        checked.check("a chain ten times as long: times the CPU to load and prepare", growth, most=20)
     checked.exit()

@@ -33,6 +33,10 @@ def test_tables_as_people_save_them(table, text):
     assert table(text) == {"a": [LONG, 7], "b": [2, 0]}
 
 
+def test_a_value_of_a_million_bits(table):
+    assert table(f"a\n{hex(2**999_999)}", (limen.Port("a", tuple(range(10**6)), 0),))["a"][0].bit_length() == 10**6
+
+
 def test_letter_case_tells_apart_ports_that_differ_only_in_it(table):
     assert table("A,a\n1,0", (limen.Port("a", (0,)), limen.Port("A", (1,)))) == {"a": [0], "A": [1]}
 

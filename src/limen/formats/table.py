@@ -18,6 +18,7 @@ def read_table(path: StrPath, ports: Sequence[Port]) -> dict[str, list[int]]:
     """The column of each port. The header is the first row that names them all; other columns are ignored."""
     with errors_naming(path):
         lines = text_lines(read_bytes(path))
+        csv.field_size_limit(max([csv.field_size_limit(), *map(len, lines)]))  # a port may have millions of bits
         header, separator, width, places = _find_header(lines, ports)
         columns: dict[str, list[int]] = {port.name: [] for port in ports}
         for line, row in _rows(lines[header:], separator, header):

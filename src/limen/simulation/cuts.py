@@ -15,8 +15,8 @@ Table = NDArray[np.int32]
 Leaves = tuple[int, int, int]
 
 TRUTH = 3
-_MOST_CUTS = 10
-_PASSES = 3
+_MOST_CUTS = 10  # of one node
+_PASSES = 3  # one swap can make way for another, but after a few passes little is left
 
 
 @compiled
@@ -112,6 +112,8 @@ def choose_cuts(
     for _ in range(_PASSES):
         for node in range(len(chosen)):
             for cut in range(starts[node] + 1, starts[node + 1] if uses[node] else 0):
+                if not _is_near_cover(cut, cuts, chosen, uses):
+                    continue
                 # Taking the new cut before dropping the old keeps the count to the nodes between them.
                 gained = _count_uses(cut, 1, cuts, costs, chosen, uses, stack)
                 if gained <= _count_uses(chosen[node], -1, cuts, costs, chosen, uses, stack):
@@ -120,6 +122,17 @@ def choose_cuts(
                     _count_uses(chosen[node], 1, cuts, costs, chosen, uses, stack)
                     _count_uses(cut, -1, cuts, costs, chosen, uses, stack)
     return chosen, uses
+
+
+@helper
+def _is_near_cover(cut: int, cuts: Table, chosen: NDArray[np.int64], uses: Table) -> bool:
+    """Whether each leaf needs at most one new cell. Otherwise a trial could walk a long chain, node after node."""
+    for leaf in _leaves(cuts, cut):
+        if not uses[leaf]:
+            a, b, c = _leaves(cuts, chosen[leaf])
+            if not (uses[a] and uses[b] and uses[c]):
+                return False
+    return True
 
 
 @helper

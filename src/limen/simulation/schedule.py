@@ -11,7 +11,7 @@ from limen.simulation.jit import compiled
 
 Table = NDArray[np.int32]
 
-_WINDOW = 96
+_WINDOW = 96  # cells to look ahead: more gives longer loops, but keeps more values alive
 
 
 @compiled
