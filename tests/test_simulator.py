@@ -54,6 +54,17 @@ def test_full_adders_are_recovered_as_one_cell_each():
     assert np.diff(ends, prepend=0)[operations == cells.ADDER].sum() == 15
 
 
+@pytest.mark.parametrize("invert", [False, True])
+def test_deeply_nested_forms_stay_exact_and_narrow(invert):
+    builder, parity = limen.Builder(), 0
+    for wire in builder.input("a", 500):
+        parity = builder.xor(1 - parity if invert else parity, wire)
+    builder.output("out", parity)
+    simulator, values = limen.Simulator(builder.build()), [random.Random(k).getrandbits(500) for k in range(50)]
+    assert simulator.run({"a": values})["out"].tolist() == [value.bit_count() % 2 for value in values]
+    assert len(simulator._tape.rows) < 60 * 500
+
+
 def test_wide_gates_are_exact_beside_their_thresholds():
     rng, builder = random.Random(1), limen.Builder()
     weights = [rng.randint(-(2**200), 2**200) for _ in range(150)]

@@ -43,38 +43,24 @@ def at_least(network: Network, addends: Addends, threshold: int) -> int:
 def twos_complement(network: Network, addends: Addends, constant: int) -> list[int]:
     """The bits of sum + constant, least significant first. The last is the sign."""
     highest = constant + sum(weight for weight, _ in addends)
-    width = max(highest, ~constant).bit_length() + 1
-    columns, offset = _columns(addends)
-    for place in range(width):
-        if (constant + offset) >> place & 1:
-            columns[place].append(TRUE)
-    return _add_columns(network, columns, width)
+    return _low_bits(network, addends, constant, max(highest, ~constant).bit_length() + 1)
 
 
-def condense(network: Network, addends: Addends) -> tuple[Addends, int]:
-    """The same sum as a binary number plus a constant, if that is the shorter way to write it."""
+def condense(network: Network, addends: Addends, constant: int, low: int, high: int) -> tuple[Addends, int]:
+    """sum + constant as a binary number plus a constant, if that is shorter. It must lie from `low` to `high`."""
     unit, reduced = _without_common_factor(addends)
-    columns, offset = _columns(reduced)
-    width = sum(len(column) << place for place, column in columns.items()).bit_length()
-    if sum(map(len, columns.values())) <= width + 1:
-        return addends, 0
-    bits = _add_columns(network, columns, width)
-    return [(unit << place, bit) for place, bit in enumerate(bits)], unit * offset
+    least = max(0, -((constant - low) // unit))
+    most = min(sum(weight for weight, _ in reduced), (high - constant) // unit)
+    width = (most - least).bit_length()
+    if sum(len(_signed_digits(weight)) for weight, _ in reduced) <= width + 1:
+        return addends, constant
+    bits = _low_bits(network, reduced, -least, width)
+    return [(unit << place, bit) for place, bit in enumerate(bits)], constant + unit * least
 
 
 def _without_common_factor(addends: Addends) -> tuple[int, Addends]:
     unit = math.gcd(*(weight for weight, _ in addends)) or 1
     return unit, [(weight // unit, literal) for weight, literal in addends]
-
-
-def _columns(addends: Addends) -> tuple[defaultdict[int, list[int]], int]:
-    """The literals of each power of two, and a constant: -x is (not x) - 1."""
-    columns, offset = defaultdict(list), 0
-    for weight, literal in addends:
-        for place, negative in _signed_digits(weight):
-            columns[place].append(literal ^ negative)
-            offset -= negative << place
-    return columns, offset
 
 
 @lru_cache(maxsize=4096)
@@ -89,11 +75,17 @@ def _signed_digits(weight: int) -> list[tuple[int, int]]:
     return digits
 
 
-def _add_columns(network: Network, columns: defaultdict[int, list[int]], width: int) -> list[int]:
+def _low_bits(network: Network, addends: Addends, constant: int, width: int) -> list[int]:
+    """sum + constant, modulo 2**width."""
+    columns = defaultdict(list)
+    for weight, literal in addends:
+        for place, negative in _signed_digits(weight):
+            columns[place].append(literal ^ negative)  # -x is (not x) - 1
+            constant -= negative << place
     bits: list[int] = []
     carries: list[int] = []
     for place in range(width):
-        column = carries + columns[place]
+        column = carries + columns[place] + [TRUE] * (constant >> place & 1)
         column += [FALSE] * max(3 - len(column), 1 - len(column) % 2)
         # The last adder may hold constants, so it goes through the network's simplifications.
         bit, chained = network.adder_chain(column[:-2])

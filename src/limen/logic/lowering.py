@@ -24,6 +24,7 @@ def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Dam
     unused_inputs, is_shared = iter(inputs), _shared_nodes(circuit)
     literals: list[int] = []
     forms: dict[int, tuple[Addends, int]] = {}
+    bounds: dict[int, tuple[int, int]] = {}
     summations: dict[int, list[int]] = {}
     for nodes, kind, terms, bias in circuit.runs():
         if kind == Kind.INPUT:
@@ -36,9 +37,10 @@ def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Dam
             continue
         addends, constant = _sum(terms, bias, literals, forms)
         if kind == Kind.FORM:
+            low, high = _bounds(terms, bias, bounds)
+            bounds |= dict.fromkeys(nodes, (low, high))
             if is_shared[nodes[0]] or len(addends) > _LONG_SUM:
-                addends, offset = condense(network, addends)
-                constant += offset
+                addends, constant = condense(network, addends, constant, low, high)
             forms |= dict.fromkeys(nodes, (addends, constant))
             literals += [int(bias == 1)] * len(nodes)  # read only where the form is a constant output
         elif kind == Kind.SUMMATION:
@@ -58,6 +60,15 @@ def _shared_nodes(circuit: Circuit) -> list[bool]:
     sources = circuit.sources[~circuit.is_copy[circuit.term_owners()]]
     shared: list[bool] = (np.bincount(sources, minlength=len(circuit.kinds)) > 1).tolist()
     return shared
+
+
+def _bounds(terms: Terms, bias: int, bounds: dict[int, tuple[int, int]]) -> tuple[int, int]:
+    """The least and greatest that a form can be, damaged or not. Without them, nested forms would gain a bit each."""
+    low = high = bias
+    for source, weight in terms.items():
+        least, most = bounds.get(source, (0, 1))
+        low, high = low + weight * (least if weight > 0 else most), high + weight * (most if weight > 0 else least)
+    return low, high
 
 
 def _sum(

@@ -10,6 +10,7 @@ from limen.reliability.shapes import Shape, Values
 Cables = tuple[tuple[int, int], ...]  # (weight, count)
 
 _MOST_PATTERNS = 1024
+_MOST_SETS = 10**6  # a union over more is slow to find, and seldom the better bound
 _MOST_GAP = 32  # in units; sums are counted more coarsely where the gap would be wider
 _MOST_MARGIN = 256  # in units; a pattern further from the threshold is treated as this near
 
@@ -50,7 +51,8 @@ def hazards_of(shape: Shape) -> list[Hazards]:
         (counts, true_sums.get(counts), false_sums.get(counts)) for counts in dict.fromkeys([*true_sums, *false_sums])
     ]
     by_pattern = _in_units(shape, factor, least_true, greatest_false, cases)
-    return [by_pattern, _any_damage(shape, factor, least_true, greatest_false)]
+    any_damage = _any_damage(shape, factor, least_true, greatest_false)
+    return [any_damage] if sum(case.sets for case in by_pattern.cases) > _MOST_SETS else [by_pattern, any_damage]
 
 
 def _critical_patterns(shape: Shape) -> tuple[dict[tuple[int, ...], int], dict[tuple[int, ...], int]]:
