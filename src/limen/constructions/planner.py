@@ -8,7 +8,7 @@ from limen.circuit.builder import Builder
 from limen.circuit.circuit import MAX_INPUTS, Circuit
 from limen.circuit.form import Bit
 from limen.circuit.limits import Limits
-from limen.constructions.symmetric import block_length, minnick, muroga, runs_of, theorem_1
+from limen.constructions.symmetric import minnick, muroga, runs_of, theorem_1, theorem_1_gates
 from limen.errors import LimenError, require_choice, require_integer
 
 Construction = Callable[[Builder, Sequence[Bit], Sequence[range]], Bit]
@@ -66,6 +66,5 @@ def _smallest_first(runs: Sequence[range], bits: int) -> list[str]:
     ends = stops + sum(run.start > 0 for run in runs)
     if ends <= 1:
         return ["muroga"]  # one gate or none
-    length = block_length(len(runs))
-    sizes = {"muroga": ends + 1, "minnick": stops + 1, "theorem-1": -(-len(runs) // length) + 2 * length}
+    sizes = {"muroga": ends + 1, "minnick": stops + 1, "theorem-1": theorem_1_gates(len(runs))}
     return sorted(sizes, key=sizes.__getitem__)

@@ -34,7 +34,7 @@ def minnick(builder: Builder, bits: Sequence[Bit], runs: Sequence[range]) -> Bit
 
 def theorem_1(builder: Builder, bits: Sequence[Bit], runs: Sequence[range]) -> Bit:
     """Depth 3: layer 1 finds the count's block of runs, and layer 2 tests the k-th run of whichever it is."""
-    count, length = builder.sum(bits), block_length(len(runs))
+    count, length = builder.sum(bits), _block_length(len(runs))
     blocks = [runs[first : first + length] for first in range(0, len(runs), length)]
     reached = [builder.at_least(count, block[0].start) for block in blocks[1:]]
     tests = []
@@ -53,6 +53,15 @@ def telescope(builder: Builder, steps: Sequence[Bit], values: Sequence[int]) -> 
     return values[0] + builder.sum(rise * step for rise, step in zip(rises, steps, strict=True))
 
 
-def block_length(runs: int) -> int:
-    """The shortest blocks that give Theorem 1 its fewest gates: one for each block, two for each run in one."""
-    return min(range(1, int(runs**0.5) + 2), key=lambda length: -(-runs // length) + 2 * length)
+def theorem_1_gates(runs: int) -> int:
+    return _gates(runs, _block_length(runs))
+
+
+def _block_length(runs: int) -> int:
+    """The shortest blocks that give Theorem 1 its fewest gates."""
+    return min(range(1, int(runs**0.5) + 2), key=lambda length: _gates(runs, length))
+
+
+def _gates(runs: int, block_length: int) -> int:
+    """One for each block, and two for each run in a block."""
+    return -(-runs // block_length) + 2 * block_length

@@ -39,8 +39,8 @@ class Hazards(NamedTuple):
 @lru_cache(maxsize=4096)
 def hazards_of(shape: Shape) -> list[Hazards]:
     """Alternative lists, each enough alone. There is none where the cables cannot change the gate's value."""
-    low, span, step = shape.reliable
-    if not shape.cables or low >= 0 or low + span + sum(weight * count for weight, count in shape.cables) < 0:
+    low, _, step = shape.reliable
+    if not shape.cables or low >= 0 or shape.greatest_sum < 0:
         return []
     factor = math.gcd(step, *(weight for weight, _ in shape.cables))
     if math.prod(count + 1 for _, count in shape.cables) > _MOST_PATTERNS:
@@ -61,9 +61,8 @@ def _critical_patterns(shape: Shape) -> tuple[dict[tuple[int, ...], int], dict[t
     Cables of equal weight are alike, so a set of them is a count for each weight.
     """
     weights = [weight for weight, _ in shape.cables]
-    low, span, step = shape.reliable
     # Upside down, with -1 - sum for the sum, maximal false patterns are minimal true ones.
-    mirrored = Values(-1 - low - span - sum(weight * count for weight, count in shape.cables), span, step)
+    mirrored = shape.reliable._replace(low=-1 - shape.greatest_sum)
     true_sums, false_sums = {}, {}
     for counts in product(*(range(count + 1) for _, count in shape.cables)):
         on = [weight * count for weight, count in zip(weights, counts, strict=True)]

@@ -29,6 +29,10 @@ class Shape(NamedTuple):
     def cable_count(self) -> int:
         return sum(count for _, count in self.cables)
 
+    @property
+    def greatest_sum(self) -> int:
+        return self.reliable.low + self.reliable.span + sum(weight * count for weight, count in self.cables)
+
 
 class Survey:
     def __init__(self, circuit: Circuit) -> None:

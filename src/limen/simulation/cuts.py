@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from limen.logic.network import LEAF, XOR
 from limen.simulation.cells import NO_CELL, VARIABLES
-from limen.simulation.jit import compiled, helper
+from limen.simulation.jit import Table, compiled, helper
 
-Table = NDArray[np.int32]
 Leaves = tuple[int, int, int]
 
 TRUTH = 3

@@ -1,10 +1,14 @@
-"""Typed Numba decorators."""
+"""Typed Numba decorators, and the arrays that compiled code works on."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numpy.typing import NDArray
 
+Words = NDArray[np.uint64]
+Table = NDArray[np.int32]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 

@@ -3,16 +3,13 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from limen.simulation import cells
 from limen.simulation.cells import EXTRA, MASK_A, MASK_B, MASK_C, RESULT, SOURCE_BATCH, A, B, C
-from limen.simulation.jit import compiled, helper
+from limen.simulation.jit import Table, Words, compiled, helper
 from limen.simulation.lanes import BLOCK_WORDS, LANE_WORDS, load, prefetch, splat, store
-from limen.simulation.noise import Noise, Words, draw_dense, draw_noise, plan_noise, seed_block
+from limen.simulation.noise import Noise, draw_dense, draw_noise, plan_noise, seed_block
 from limen.simulation.tape import Tape
-
-Rows = NDArray[np.int32]
 
 
 def play(
@@ -34,12 +31,12 @@ def aligned_words(count: int) -> Words:
     return words[skipped : skipped + count]
 
 
-def _cell_loop(operation: int) -> Callable[[Words, Rows, int, int], None]:
+def _cell_loop(operation: int) -> Callable[[Words, Table, int, int], None]:
     function = helper(cells.FUNCTIONS[cells.XOR3 if operation == cells.ADDER else operation][0])
     carry = helper(cells.FUNCTIONS[cells.MAJORITY][0])
 
     @helper
-    def loop(slots: Words, rows: Rows, start: int, end: int) -> None:
+    def loop(slots: Words, rows: Table, start: int, end: int) -> None:
         for i in range(np.uint64(start), np.uint64(end)):
             a, b, c, result, extra = rows[i, A], rows[i, B], rows[i, C], rows[i, RESULT], rows[i, EXTRA]
             flip_a, flip_b, flip_c = splat(rows[i, MASK_A]), splat(rows[i, MASK_B]), splat(rows[i, MASK_C])
@@ -59,7 +56,7 @@ _adder, _and2, _xor2, _and3, _and_or, _and_xor, _xor_and, _mux, _majority, _xor3
 
 
 @helper
-def _copy_in(inputs: Words, word: int, slots: Words, rows: Rows, start: int, end: int) -> None:
+def _copy_in(inputs: Words, word: int, slots: Words, rows: Table, start: int, end: int) -> None:
     count = inputs.shape[1] - word
     for i in range(start, end):
         slot, wire = rows[i, RESULT], rows[i, EXTRA]
@@ -74,7 +71,7 @@ def _copy_in(inputs: Words, word: int, slots: Words, rows: Rows, start: int, end
 
 
 @helper
-def _copy_out(outputs: Words, word: int, slots: Words, rows: Rows, start: int, end: int) -> None:
+def _copy_out(outputs: Words, word: int, slots: Words, rows: Table, start: int, end: int) -> None:
     count = outputs.shape[1] - word
     for i in range(start, end):
         slot, wire, flip = rows[i, A], rows[i, EXTRA], rows[i, MASK_A]
@@ -90,8 +87,8 @@ def _copy_out(outputs: Words, word: int, slots: Words, rows: Rows, start: int, e
 
 @compiled
 def _run(
-    rows: Rows,
-    runs: Rows,
+    rows: Table,
+    runs: Table,
     slots: Words,
     inputs: Words,
     outputs: Words,

@@ -11,13 +11,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from limen.simulation.cells import RESULT, SOURCE_BATCH
-from limen.simulation.jit import helper
+from limen.simulation.jit import Table, Words, helper
 from limen.simulation.lanes import BLOCK_BITS, BLOCK_WORDS, LANE_WORDS, Lanes, load, splat, store
 
-Words = NDArray[np.uint64]
 State = tuple[Lanes, Lanes, Lanes, Lanes]
 
 _BATCH_BITS = SOURCE_BATCH * BLOCK_BITS  # at most 2**16, since a word gives four hits
@@ -100,7 +98,7 @@ def draw_dense(
     digits: int,
     digit_count: int,
     slots: Words,
-    rows: NDArray[np.int32],
+    rows: Table,
     start: int,
     end: int,
 ) -> None:
@@ -117,7 +115,7 @@ def draw_dense(
 
 
 @helper
-def draw_noise(generator: Words, noise: Noise, slots: Words, rows: NDArray[np.int32], start: int, end: int) -> None:
+def draw_noise(generator: Words, noise: Noise, slots: Words, rows: Table, start: int, end: int) -> None:
     """Fill the slots of at most SOURCE_BATCH rows."""
     draw_dense(generator, noise.digits, noise.digit_count, slots, rows, start, end)
     word, state = _step(_load_state(generator))

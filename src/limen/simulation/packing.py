@@ -7,10 +7,8 @@ shuffles the vectors of a tile in a way that only `unpack` undoes.
 import numpy as np
 from numpy.typing import NDArray
 
-from limen.simulation.jit import compiled, helper
+from limen.simulation.jit import Words, compiled, helper
 from limen.simulation.lanes import LANE_WORDS, load, splat, store
-
-Words = NDArray[np.uint64]
 
 TILE = 64 * LANE_WORDS  # vectors
 

@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from limen.simulation.cells import ADDER, NOISE, OUTPUT, SOURCE_BATCH
-from limen.simulation.jit import compiled
-
-Table = NDArray[np.int32]
+from limen.simulation.jit import Table, compiled
 
 _WINDOW = 96  # cells to look ahead: more gives longer loops, but keeps more values alive
 

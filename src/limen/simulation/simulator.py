@@ -11,9 +11,10 @@ from limen.errors import LimenError, listing
 from limen.logic.lowering import lower
 from limen.logic.network import Network
 from limen.simulation import cells
+from limen.simulation.jit import Words
 from limen.simulation.kernel import aligned_words, play
 from limen.simulation.lanes import BLOCK_WORDS, LANE_WORDS
-from limen.simulation.packing import TILE, Words, pack, unpack
+from limen.simulation.packing import TILE, pack, unpack
 from limen.simulation.tape import record
 from limen.simulation.threads import in_chunks, thread_count
 from limen.simulation.values import checked_values, from_limbs, limb_count, to_limbs

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from limen.circuit.ports import Port
 from limen.errors import LimenError
-
-Words = NDArray[np.uint64]
+from limen.simulation.jit import Words
 
 
 def checked_values(port: Port, given: Any) -> NDArray[Any]:
