@@ -8,7 +8,7 @@ from limen.circuit.builder import Builder
 from limen.circuit.circuit import MAX_INPUTS, Circuit
 from limen.circuit.form import Bit
 from limen.circuit.limits import Limits
-from limen.constructions.symmetric import minnick, muroga, runs_of, theorem_1, theorem_1_gates
+from limen.constructions.paper.symmetric import minnick, muroga, runs_of, theorem_1, theorem_1_gates
 from limen.errors import LimenError, require_choice, require_integer
 
 Construction = Callable[[Builder, Sequence[Bit], Sequence[range]], Bit]

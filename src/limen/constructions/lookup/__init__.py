@@ -1,0 +1,1 @@
+"""Functions given by their values: symmetric functions and truth tables."""

@@ -1,0 +1,1 @@
+"""The constructions of Siu, Roychowdhury and Kailath, corrected."""
