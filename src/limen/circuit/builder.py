@@ -23,17 +23,17 @@ class Builder:
         self._stored_sums: dict[tuple[tuple[int, int], ...], int] = {}
         self._shared_gates: dict[tuple[int, int, int], int] = {}
 
-    def input(self, name: str, width: int = 1) -> list[Form]:
-        """Add an input port, and return its wires, least significant first."""
+    def input(self, name: str, width: int = 1, signed: bool = False) -> list[Form]:
+        """Add an input port, and return its wires, least significant first. A signed port is in two's complement."""
         width = require_integer("a port's width", width, 1, MAX_INPUTS - self._inputs.wires)
-        self._inputs.add(name, width)
+        self._inputs.add(name, width, signed)
         first = self._draft.add(Kind.INPUT, {}, copies=width)
         return [self._wire(node) for node in range(first, first + width)]
 
-    def output(self, name: str, bits: Bit | Iterable[Bit]) -> None:
+    def output(self, name: str, bits: Bit | Iterable[Bit], signed: bool = False) -> None:
         """Add an output port. A bit that is not yet a wire costs one gate."""
         literals = [self._literal(bit) for bit in (bits if isinstance(bits, Iterable) else [bits])]
-        self._outputs.add(name, require_integer("a port's width", len(literals), 1))
+        self._outputs.add(name, require_integer("a port's width", len(literals), 1), signed)
         self._output_literals += literals
 
     def build(self) -> Circuit:
@@ -131,10 +131,11 @@ class _PortList:
         self._role = role
         self._by_name: dict[str, Port] = {}
 
-    def add(self, name: str, width: int) -> None:
+    def add(self, name: str, width: int, signed: bool) -> None:
         if not isinstance(name, str) or not name or name in self._by_name:
             raise LimenError(f"an {self._role} port's name must be new, non-empty text, not {name!r}")
-        self._by_name[name] = Port(name, tuple(range(self.wires, self.wires + width)), 0 if width > 1 else None)
+        positions = tuple(range(self.wires, self.wires + width))
+        self._by_name[name] = Port(name, positions, 0 if width > 1 else None, bool(signed))
         self.wires += width
 
     def ports(self) -> list[Port]:

@@ -17,16 +17,19 @@ class Port:
     name: str
     positions: tuple[int, ...] = field(repr=False)
     first_index: int | None = None  # 3 for the wires a[3], a[4], ...; None for a lone wire with no index
+    signed: bool = False  # two's complement: the top bit counts as negative
 
     @property
     def width(self) -> int:
         return len(self.positions)
 
     def require_fit(self, value: int) -> None:
-        if value < 0 or value >> self.width:
-            most = 2**self.width - 1 if self.width <= 64 else f"2^{self.width} - 1"
+        bits = self.width - self.signed  # those below the sign
+        if (~value if self.signed and value < 0 else value) >> bits:
+            least, most = (-(2**bits), 2**bits - 1) if self.width <= 64 else (f"-2^{bits}", f"2^{bits} - 1")
+            kind, least = ("signed port", least) if self.signed else ("port", 0)
             shown = value if value.bit_length() <= 128 else f"a number of {value.bit_length()} bits"
-            raise LimenError(f"the {self.width}-bit port {self.name} takes 0 to {most}, not {shown}")
+            raise LimenError(f"the {self.width}-bit {kind} {self.name} takes {least} to {most}, not {shown}")
 
 
 def group_into_ports(names: Sequence[str]) -> tuple[Port, ...]:

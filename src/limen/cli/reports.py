@@ -31,6 +31,7 @@ def of_circuit(circuit: "limen.Circuit", source: "limen.Circuit | None" = None) 
     figures = asdict(limen.info(circuit))
     ports = {"inputs": circuit.inputs, "outputs": circuit.outputs}
     fields = figures | {side: {port.name: port.width for port in listed} for side, listed in ports.items()}
+    fields["signed"] = {side: [port.name for port in listed if port.signed] for side, listed in ports.items()}
     if source:
         fields["source"] = asdict(limen.info(source))
     rows = [(side, _ports(listed)) for side, listed in ports.items()]
@@ -79,8 +80,13 @@ def _guarantee_rows(guarantee: "limen.Guarantee", floor: float, output_cables: b
 
 
 def _ports(ports: Sequence["limen.Port"]) -> str:
-    names = listing(port.name if port.width == 1 else f"{port.name} ({port.width:,} bits)" for port in ports)
+    names = listing(map(_port, ports))
     return f"{names} ({len(ports):,} ports)" if names.endswith("...") else names
+
+
+def _port(port: "limen.Port") -> str:
+    notes = [f"{port.width:,} bits"] * (port.width > 1) + ["signed"] * port.signed
+    return f"{port.name} ({', '.join(notes)})" if notes else port.name
 
 
 def _rate(count: int, rate: float, interval: tuple[float, float]) -> str:

@@ -29,8 +29,8 @@ def write_limen(circuit: Circuit, file: BinaryIO) -> None:
     header = {
         "version": VERSION,
         "numbers": [hex(number) for number in index_of],
-        "inputs": [[port.name, port.width, port.first_index] for port in circuit.inputs],
-        "outputs": [[port.name, port.width, port.first_index] for port in circuit.outputs],
+        "inputs": [[port.name, port.width, port.first_index, port.signed] for port in circuit.inputs],
+        "outputs": [[port.name, port.width, port.first_index, port.signed] for port in circuit.outputs],
         "guarantee": circuit.guarantee and asdict(circuit.guarantee),
     }
     positions = [position for port in circuit.inputs + circuit.outputs for position in port.positions]
@@ -87,7 +87,7 @@ def _unpack(archive: zipfile.ZipFile) -> Circuit:
     positions = iter(np.cumsum(array("positions")).tolist())
 
     def ports(rows: list[Any]) -> tuple[Port, ...]:
-        return tuple(Port(name, tuple(islice(positions, width)), first_index) for name, width, first_index in rows)
+        return tuple(Port(name, tuple(islice(positions, width)), *details) for name, width, *details in rows)
 
     return Circuit(
         kinds=array("kinds").clip(-1, 255).astype(np.uint8),

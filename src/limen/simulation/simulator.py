@@ -37,7 +37,8 @@ class Simulator:
     def run(self, inputs: Mapping[str, Any]) -> dict[str, Any]:
         """Each output port's value, from each input port's.
 
-        Integers give integers. Arrays broadcast, and give uint64 arrays, or object arrays past 64 bits.
+        Integers give integers. Arrays broadcast, and give uint64 arrays (int64 for a signed port), or object
+        arrays past 64 bits.
         """
         self._check_names(inputs)
         given = [checked_values(port, inputs[port.name]) for port in self.circuit.inputs]
@@ -55,7 +56,8 @@ class Simulator:
         for port in self.circuit.outputs:
             limbs = np.empty((limb_count(port), count), np.uint64)
             unpack(wires, self._outputs[port.name], limbs)
-            results[port.name] = from_limbs(limbs).reshape(shape) if shape else int(from_limbs(limbs)[0])
+            values = from_limbs(port, limbs)
+            results[port.name] = values.reshape(shape) if shape else int(values[0])
         return results
 
     def run_packed(self, words: Words) -> Words:

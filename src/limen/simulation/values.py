@@ -32,14 +32,24 @@ def limb_count(port: Port) -> int:
 
 def to_limbs(port: Port, values: NDArray[Any]) -> Words:
     if port.width <= 64:
-        return np.require(values.reshape(1, -1), np.uint64, ["C", "A", "W"])
+        return np.require(values.reshape(1, -1), _limb_type(port), ["C", "A", "W"]).view(np.uint64)
     size = 8 * limb_count(port)
-    data = b"".join([value.to_bytes(size, "little") for value in values.astype(object).flat])
+    data = b"".join([value.to_bytes(size, "little", signed=port.signed) for value in values.astype(object).flat])
     return np.array(np.frombuffer(data, "<u8").reshape(-1, size // 8).T, np.uint64, order="C")
 
 
-def from_limbs(limbs: Words) -> NDArray[Any]:
+def from_limbs(port: Port, limbs: Words) -> NDArray[Any]:
+    """The values, which may take over the memory of `limbs`."""
+    top = limbs[-1].view(_limb_type(port))
+    if port.signed:  # spread the sign over the rest of the top limb
+        top <<= -port.width % 64
+        top >>= -port.width % 64
     if len(limbs) == 1:
-        return limbs.ravel()
+        return top
     data, size = limbs.T.astype("<u8").tobytes(), 8 * len(limbs)
-    return np.array([int.from_bytes(data[i : i + size], "little") for i in range(0, len(data), size)], object)
+    starts = range(0, len(data), size)
+    return np.array([int.from_bytes(data[i : i + size], "little", signed=port.signed) for i in starts], object)
+
+
+def _limb_type(port: Port) -> type[np.integer[Any]]:
+    return np.int64 if port.signed else np.uint64
