@@ -111,6 +111,7 @@ def rewritten(path, name, change):
     [
         ("limen.json", lambda old: json.dumps(json.loads(old) | {"version": 2}), "format version 2"),
         ("limen.json", lambda old: json.dumps(json.loads(old) | {"inputs": [[7, 3, 0]]}), "name each input once"),
+        ("limen.json", lambda old: json.dumps(json.loads(old) | {"inputs": [["a", 3, 0, "no"]]}), "signed or not"),
         ("limen.json", lambda old: b"[]", "damaged or cut short"),
         ("sources", lambda old: b"\x50" + old[1:], "read only earlier nodes"),
         ("kinds", lambda old: b"\x09" + old[1:], "known kind"),

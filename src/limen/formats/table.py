@@ -1,27 +1,24 @@
 """Tables of port values, in CSV as people save it."""
 
 import csv
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TextIO
 
 from limen.circuit.ports import Port
 from limen.errors import LimenError, listing
 from limen.formats.files import StrPath, errors_naming, read_bytes
+from limen.formats.rows import MOST_TITLE_LINES, SEPARATORS, rows
 from limen.formats.text import LineError, text_lines
 from limen.integers import format_integer, parse_integer
-
-_SEPARATORS = ",;\t| "  # spaces last, since a title may mention every port
-_MOST_TITLE_LINES = 100
 
 
 def read_table(path: StrPath, ports: Sequence[Port]) -> dict[str, list[int]]:
     """The column of each port. The header is the first row that names them all; other columns are ignored."""
     with errors_naming(path):
         lines = text_lines(read_bytes(path))
-        csv.field_size_limit(max([csv.field_size_limit(), *map(len, lines)]))  # a port may have millions of bits
         header, separator, width, places = _find_header(lines, ports)
         columns: dict[str, list[int]] = {port.name: [] for port in ports}
-        for line, row in _rows(lines[header:], separator, header):
+        for line, row in rows(lines[header:], separator, header):
             if any(row[width:]):
                 raise LineError(line, f"this row has {len(row)} values, and the header has {width}")
             for port, place in zip(ports, places, strict=True):
@@ -36,24 +33,12 @@ def write_table(columns: Mapping[str, Sequence[int]], file: TextIO) -> None:
     writer.writerows(zip(*(map(format_integer, column) for column in columns.values()), strict=True))
 
 
-def _rows(lines: Sequence[str], separator: str, lines_before: int) -> Iterator[tuple[int, list[str]]]:
-    """The line number and cells of each row that is not empty."""
-    spaced = (" ".join(line.split()) for line in lines) if separator == " " else lines
-    reader = csv.reader(spaced, delimiter=separator, skipinitialspace=True)
-    try:
-        for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
-                yield lines_before + reader.line_num, cells
-    except csv.Error as error:
-        raise LineError(lines_before + reader.line_num, error) from None
-
-
 def _find_header(lines: Sequence[str], ports: Sequence[Port]) -> tuple[int, str, int, list[int]]:
     """The header's line number, separator and width, and the place of each port in it."""
     fewest_missing = [port.name for port in ports]
-    for separator in _SEPARATORS:
-        for before, line in enumerate(lines[:_MOST_TITLE_LINES]):
-            for number, cells in _rows([line], separator, before):
+    for separator in SEPARATORS:
+        for before, line in enumerate(lines[:MOST_TITLE_LINES]):
+            for number, cells in rows([line], separator, before):
                 places = _places(cells, ports)
                 missing = [port.name for port, found in zip(ports, places, strict=True) if not found]
                 if not missing:

@@ -40,7 +40,7 @@ def to_limbs(port: Port, values: NDArray[Any]) -> Words:
 
 def from_limbs(port: Port, limbs: Words) -> NDArray[Any]:
     """The values, which may take over the memory of `limbs`."""
-    top = limbs[-1].view(_limb_type(port))
+    top: NDArray[Any] = limbs[-1].view(_limb_type(port))
     if port.signed:  # spread the sign over the rest of the top limb
         top <<= -port.width % 64
         top >>= -port.width % 64
