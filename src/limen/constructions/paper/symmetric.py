@@ -1,6 +1,7 @@
 """Functions of how many bits are 1: three constructions from the depth-size paper.
 
 Each is given the `runs` of counts on which the function is 1, as ranges in rising order that do not touch.
+Only the sum of `bits` matters, so `[form]` gives a function of any weighted sum, with weights of either sign.
 """
 
 from collections.abc import Iterable, Sequence
@@ -34,7 +35,7 @@ def minnick(builder: Builder, bits: Sequence[Bit], runs: Sequence[range]) -> Bit
 
 def theorem_1(builder: Builder, bits: Sequence[Bit], runs: Sequence[range]) -> Bit:
     """Depth 3: layer 1 finds the count's block of runs, and layer 2 tests the k-th run of whichever it is."""
-    count, length = builder.sum(bits), _block_length(len(runs))
+    count, length = builder.sum(bits), block_length(len(runs))
     blocks = [runs[first : first + length] for first in range(0, len(runs), length)]
     reached = [builder.at_least(count, block[0].start) for block in blocks[1:]]
     tests = []
@@ -54,14 +55,15 @@ def telescope(builder: Builder, steps: Sequence[Bit], values: Sequence[int]) -> 
 
 
 def theorem_1_gates(runs: int) -> int:
-    return _gates(runs, _block_length(runs))
+    """Remark 1: the size depends on the number of runs alone. It is exact from two runs on."""
+    return _gates(runs, block_length(runs))
 
 
-def _block_length(runs: int) -> int:
+def block_length(runs: int) -> int:
     """The shortest blocks that give Theorem 1 its fewest gates."""
     return min(range(1, int(runs**0.5) + 2), key=lambda length: _gates(runs, length))
 
 
-def _gates(runs: int, block_length: int) -> int:
+def _gates(runs: int, length: int) -> int:
     """One for each block, and two for each run in a block."""
-    return -(-runs // block_length) + 2 * block_length
+    return -(-runs // length) + 2 * length
