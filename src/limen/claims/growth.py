@@ -1,0 +1,30 @@
+"""Measured sizes against a stated order of growth."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from limen.circuit.builder import Builder
+from limen.circuit.form import Bit
+from limen.circuit.metrics import Metrics, info
+from limen.claims.section import Section
+
+_DRIFT = 1.1  # room for rounding and for lower-order terms
+
+
+def measure(make: Callable[..., Bit | Iterable[Bit]], *widths: int) -> Metrics:
+    """The figures of `make(builder, *operands)` on input ports of these widths."""
+    builder = Builder()
+    builder.output("out", make(builder, *(builder.input(f"x{i}", width) for i, width in enumerate(widths))))
+    return info(builder.build())
+
+
+def levels_off(values: Sequence[float]) -> bool:
+    """Whether the last value is at most a tenth above the highest before it."""
+    return values[-1] <= _DRIFT * max(values[:-1])
+
+
+def growth(title: str, claim: str, built: Mapping[int, Metrics], depth: int, order: Callable[[int], float]) -> Section:
+    """The claim that the circuit for each n has at most this depth, and O(order(n)) gates."""
+    ratios = {n: metrics.gates / order(n) for n, metrics in built.items()}
+    rows = [(n, metrics.depth, metrics.max_weight, metrics.gates, ratios[n]) for n, metrics in built.items()]
+    holds = levels_off(list(ratios.values())) and all(metrics.depth <= depth for metrics in built.values())
+    return Section(title, claim, ("n", "depth", "largest weight", "gates", "gates / order"), rows, holds)
