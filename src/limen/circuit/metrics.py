@@ -18,6 +18,14 @@ class Metrics:
 
 def info(circuit: Circuit) -> Metrics:
     """The circuit's gates, depth, largest weight, largest fan-in and wires."""
+    return _measure(circuit)[0]
+
+
+def output_depths(circuit: Circuit) -> list[int]:
+    return _measure(circuit)[1]
+
+
+def _measure(circuit: Circuit) -> tuple[Metrics, list[int]]:
     survey = _Survey()
     gates = wires = max_weight = max_fan_in = 0
     for nodes, kind, terms, bias in circuit.runs():
@@ -28,8 +36,8 @@ def info(circuit: Circuit) -> Metrics:
             gates, wires, depth = gates + len(nodes), wires + len(nodes) * count, depth + 1
             max_weight, max_fan_in = max(max_weight, weight), max(max_fan_in, count)
         survey.depths += [depth] * len(nodes)
-    depth = max((survey.depths[node] for node in circuit.output_nodes.tolist()), default=0)
-    return Metrics(gates, depth, max_weight, max_fan_in, wires)
+    depths = [survey.depths[node] for node in circuit.output_nodes.tolist()]
+    return Metrics(gates, max(depths, default=0), max_weight, max_fan_in, wires), depths
 
 
 class _Fan(NamedTuple):

@@ -6,11 +6,17 @@ Loosening a limit must never add gates. So each source of plans keeps one of two
 - it offers a list that only grows with the budget, and its figures are floors, which the planner settles by building.
 """
 
-from collections.abc import Callable, Iterator
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
+from limen.circuit.builder import Builder
+from limen.circuit.circuit import Circuit
 from limen.circuit.form import Bit
+
+AMPLE = 10**9  # as a depth or a fan-in, no limit
 
 
 class Budget(NamedTuple):
@@ -37,6 +43,38 @@ class Plan:
 
     def fits(self, budget: Budget) -> bool:
         return self.depth <= budget.depth and self.weight <= budget.weight and self.fan_in <= budget.fan_in
+
+
+class Offer(NamedTuple):
+    """A plan that is slow to work out, behind a floor on its gates. `work_out` may give a better floor first."""
+
+    gates: int
+    work_out: Callable[[], "Plan | Offer | None"]
+
+
+def best_offer(offers: Iterable[Offer]) -> Plan | None:
+    """The plan with the fewest gates, working out only the offers whose floors are below it."""
+    serial = count()
+    queue: list[tuple[int, bool, int, Plan | Offer]] = [(offer.gates, True, next(serial), offer) for offer in offers]
+    heapq.heapify(queue)
+    while queue:
+        *_, least = heapq.heappop(queue)
+        if isinstance(least, Plan):
+            return least
+        if found := least.work_out():
+            heapq.heappush(queue, (found.gates, isinstance(found, Offer), next(serial), found))
+    return None
+
+
+def cheapest(plans: Iterable[Plan | None]) -> Plan | None:
+    return min(filter(None, plans), key=lambda plan: plan.gates, default=None)
+
+
+def on_wires(make: Callable[..., list[Bit]], widths: Sequence[int]) -> Circuit:
+    """A construction on its own, to be measured."""
+    builder = Builder()
+    builder.output("out", make(builder, *(builder.input(f"a{i}", width) for i, width in enumerate(widths))))
+    return builder.build()
 
 
 def ladder(least: int, most: int) -> Iterator[int]:

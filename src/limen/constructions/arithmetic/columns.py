@@ -1,0 +1,53 @@
+"""Columns of bits, in which those of column i weigh 2^i: the common form of counts, sums and products."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from limen.circuit.builder import Builder
+from limen.circuit.form import Bit, Form
+
+Columns = Sequence[Sequence[Bit]]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """All that a plan needs to know of some columns. Their total is wanted in one bit for each."""
+
+    heights: tuple[int, ...]
+    wraps: bool = False  # the total may overflow those bits
+    repeats: bool = False  # a wire may stand in several columns, so that its weights add up
+
+    @property
+    def width(self) -> int:
+        return len(self.heights)
+
+    @cached_property
+    def _highs(self) -> list[int]:
+        return list(accumulate((height << i for i, height in enumerate(self.heights)), initial=0))
+
+    def high(self, start: int, stop: int, unit: int) -> int:
+        """The greatest total of the columns from `start` to `stop`, in whole units of 2^unit."""
+        total = self._highs[stop] - self._highs[start]
+        return (total if self.wraps or stop < self.width else min(total, (1 << stop) - 1)) >> unit
+
+    @cached_property
+    def carries(self) -> list[int]:
+        """The greatest carry into each column, and out of the last."""
+        return [self.high(0, k, k) for k in range(self.width + 1)]
+
+    @cached_property
+    def guards(self) -> list[int]:
+        """For each column k, the highest column below which everything adds at most 2^k."""
+        guards, guard = [], 0
+        for k in range(self.width + 1):
+            reach = range(guard, k + 1)
+            guard = max(start for start in reach if start == guard or self.carries[start] <= 1 << (k - start))
+            guards.append(guard)
+        return guards
+
+
+def window(builder: Builder, sums: Sequence[Form], start: int, stop: int) -> Form:
+    """The total of the columns from `start` to `stop`, given the sum of each, in units of 2^start."""
+    return builder.sum(sums[i] * (1 << (i - start)) for i in range(start, stop))

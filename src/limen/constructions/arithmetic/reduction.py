@@ -1,0 +1,131 @@
+"""Shortens tall columns with counters, each of which turns some bits of a column into the few bits of their count."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from typing import NamedTuple, TypeVar
+
+from limen.circuit.builder import Builder
+from limen.circuit.form import Bit
+from limen.circuit.metrics import info, output_depths
+from limen.constructions.arithmetic import cells
+from limen.constructions.arithmetic.columns import Columns, Shape
+from limen.constructions.arithmetic.counters import counter_plan
+from limen.constructions.plan import AMPLE, Budget, Plan, on_wires
+
+Item = TypeVar("Item")
+
+_CELLS = {"majority": cells.majority_adder, "pairwise": cells.pairwise_adder}
+_PEELED = {"unary": Budget(2, 1, AMPLE), **{f"{n} layers": Budget(n, AMPLE, AMPLE) for n in (2, 3, 4, 32)}}
+
+
+class Recipe(NamedTuple):
+    style: str  # of the counters
+    size: int  # the most bits that one reads
+    height: int  # the most bits left in a column
+
+
+class Reduction(NamedTuple):
+    plan: Plan  # whose `make` takes columns and returns the bits that are left, column by column
+    shape: Shape
+
+
+class _Counter(NamedTuple):
+    plan: Plan
+    delays: list[int]
+
+
+def recipes(shape: Shape, budget: Budget) -> Iterator[tuple[int, Recipe]]:
+    """Each recipe that may fit, after a floor on its gates."""
+    tallest = max(shape.heights)
+    heights = [height for height in (1, 2, *(4 << i for i in range(20))) if height < max(tallest // 2, 3)]
+    surplus = {height: sum(max(own - height, 0) for own in shape.heights) for height in heights}
+    for style, size in _sizes(min(tallest + tallest.bit_length(), budget.fan_in + 1)):
+        width = min(size.bit_length(), shape.width)
+        floor, removed = _least_figures(style, size, width), max(size - width, 1)
+        if floor.fits(budget):
+            for height in heights:
+                if surplus[height]:
+                    yield surplus[height] * floor.gates // (removed + 1), Recipe(style, size, height)
+
+
+def _sizes(most: int) -> Iterator[tuple[str, int]]:
+    """Counters do best just under a power of two, and just under a fan-in that is one."""
+    yield from ((style, size) for style in _CELLS for size in (2, 3))
+    fractions = (size for i in range(3, 23) for size in ((5 << i) // 8, (6 << i) // 8, (7 << i) // 8, (1 << i) - 1))
+    for size in dict.fromkeys((2, 3, 4, *fractions)):
+        if size <= most:
+            yield from ((style, size) for style, own in _PEELED.items() if min(own.depth, 5) <= size.bit_length())
+
+
+def _least_figures(style: str, size: int, width: int) -> Plan:
+    """Those of a large counter, without building it."""
+    if style in _CELLS:
+        return _counter(style, size, width).plan
+    plan = counter_plan(size, width, _PEELED[style])
+    assert plan
+    return Plan(style, plan.make, plan.gates, 2, 1, size)
+
+
+@cache
+def _counter(style: str, size: int, width: int) -> _Counter:
+    whole = _CELLS.get(style) or _least_figures(style, size, width).make
+
+    def make(builder: Builder, bits: Sequence[Bit]) -> list[Bit]:
+        return whole(builder, bits)[:width]
+
+    circuit = on_wires(make, [size])
+    figures = info(circuit)
+    plan = Plan(style, make, figures.gates, figures.depth, figures.max_weight, figures.max_fan_in)
+    return _Counter(plan, output_depths(circuit))
+
+
+@cache
+def reduction(shape: Shape, recipe: Recipe) -> Reduction:
+    """Its figures come from a run that makes no gates."""
+    used: list[tuple[Plan, int]] = []
+
+    def tally(counter: _Counter, groups: int, _: list[None]) -> list[list[None]]:
+        used.append((counter.plan, groups))
+        return [[None] * groups for _ in counter.delays]
+
+    left, depth = _reduce([[None] * height for height in shape.heights], recipe, tally)
+    gates = sum(plan.gates * groups for plan, groups in used)
+    weight, fan_in = (max((getattr(plan, name) for plan, _ in used), default=0) for name in ("weight", "fan_in"))
+    plan = Plan("counters", partial(_make, recipe=recipe), gates, depth, weight, fan_in)
+    return Reduction(plan, Shape(tuple(map(len, left)), shape.wraps, shape.repeats))
+
+
+def reduced_columns(builder: Builder, found: Reduction, columns: Columns) -> Columns:
+    bits = iter(found.plan.make(builder, columns))
+    return [[next(bits) for _ in range(height)] for height in found.shape.heights]
+
+
+def _make(builder: Builder, columns: Columns, *, recipe: Recipe) -> list[Bit]:
+    def count(counter: _Counter, groups: int, bits: list[Bit]) -> list[list[Bit]]:
+        size = len(bits) // groups
+        counts = [counter.plan.make(builder, bits[first : first + size]) for first in range(0, len(bits), size)]
+        return [list(column) for column in zip(*counts, strict=True)]
+
+    return [bit for column in _reduce(columns, recipe, count)[0] for bit in column]
+
+
+def _reduce(
+    columns: Sequence[Sequence[Item]], recipe: Recipe, count: Callable[[_Counter, int, list[Item]], list[list[Item]]]
+) -> tuple[list[list[Item]], int]:
+    """What is left, and its depth. Each counter takes the bits that are ready first, and no more than it must."""
+    arrivals: list[dict[int, list[Item]]] = [defaultdict(list, {0: list(column)}) for column in columns]
+    for place, ready in enumerate(arrivals):
+        while (surplus := sum(map(len, ready.values())) - recipe.height) > 0:
+            size = min(recipe.size, surplus + 1)
+            bits: list[Item] = []
+            while len(bits) < size:
+                bits += ready.pop(time := min(ready))
+            groups = min(len(bits) // size, surplus // (size - 1))
+            if bits[groups * size :]:
+                ready[time] = bits[groups * size :]
+            counter = _counter(recipe.style, size, min(size.bit_length(), len(columns) - place))
+            for shift, outputs in enumerate(count(counter, groups, bits[: groups * size])):
+                arrivals[place + shift][time + counter.delays[shift]] += outputs
+    left = [[bit for bits in ready.values() for bit in bits] for ready in arrivals]
+    return left, max(time for ready in arrivals for time in ready)
