@@ -1,0 +1,75 @@
+"""Finds the lightest single gate that computes a table, if there is one."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from limen.circuit.builder import Builder
+from limen.circuit.form import Bit
+from limen.constructions.lookup.line import Values
+from limen.constructions.lookup.orders import cofactors, sums
+from limen.constructions.plan import Plan
+
+_NEW_CONSTRAINTS = 16  # for each value, in a round
+_MOST_NODES = 2_000  # of branch and bound; unlike a time limit, it gives the same answer on every machine
+
+
+def threshold_plans(row: Values) -> Iterator[Plan]:
+    inputs = len(row).bit_length() - 1
+    signs = []
+    for off, on in (cofactors(row, i) for i in range(inputs)):
+        if (off > on).any() and (off < on).any():
+            return  # an input that can turn the output both on and off has no weight that will do
+        signs.append(-1 if (off > on).any() else 1)
+    if not (weights := _least_weights(row, signs)):
+        return
+    threshold = int(sums(np.array(weights))[row].min())
+
+    def make(builder: Builder, bits: Sequence[Bit]) -> list[Bit]:
+        return [builder.at_least(builder.sum(w * bit for w, bit in zip(weights, bits, strict=True)), threshold)]
+
+    yield Plan("threshold", make, 1, 1, max(map(abs, weights)), inputs)
+
+
+def _least_weights(row: Values, signs: Sequence[int]) -> list[int] | None:
+    """Solve for a few entries, add those that the answer gets most wrong, and repeat: in reals, then in integers."""
+    sides = [np.flatnonzero(~row), np.flatnonzero(row)]
+    entries = np.array([side[0] for side in sides])
+    for integral in (False, True):
+        while (weights := _solve(row, signs, entries, integral)) is not None:
+            totals = sums(weights)
+            zeros, ones = totals[sides[0]], totals[sides[1]]
+            if ones.min() - zeros.max() > 0.99:  # the sums of integers are exact
+                break
+            entries = np.union1d(entries, [*sides[0][_least(-zeros)], *sides[1][_least(ones)]])
+        else:
+            return None
+    return [int(weight) for weight in weights]
+
+
+def _least(totals: NDArray[np.float64]) -> NDArray[np.intp]:
+    return np.argpartition(totals, min(_NEW_CONSTRAINTS, len(totals)) - 1)[:_NEW_CONSTRAINTS]
+
+
+def _solve(row: Values, signs: Sequence[int], entries: NDArray[np.intp], integral: bool) -> NDArray[np.float64] | None:
+    """The unknowns are the weights' sizes, the threshold, and a bound on those sizes, which is minimised."""
+    from scipy.optimize import Bounds, LinearConstraint, milp  # slow to import, and few tables get this far
+
+    inputs, is_one = len(signs), row[entries]
+    margins = np.c_[(entries[:, None] >> np.arange(inputs) & 1) * signs, np.tile([-1, 0], (len(entries), 1))]
+    constraints = [
+        LinearConstraint(margins, np.where(is_one, 0, -np.inf), np.where(is_one, np.inf, -1)),
+        LinearConstraint(np.c_[np.eye(inputs), np.tile([0, -1], (inputs, 1))], ub=0),
+    ]
+    result = milp(
+        np.r_[np.zeros(inputs + 1), 1],
+        constraints=constraints,
+        integrality=np.full(inputs + 2, int(integral)),
+        bounds=Bounds(np.r_[np.zeros(inputs), -np.inf, 0], np.inf),
+        options={"node_limit": _MOST_NODES},
+    )
+    if result.x is None:
+        return None
+    weights: NDArray[np.float64] = result.x[:inputs] * signs
+    return weights.round() if integral else weights

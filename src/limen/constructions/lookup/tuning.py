@@ -1,0 +1,78 @@
+"""The search for the stocks of steps that cover a line with the fewest gates."""
+
+import math
+import random
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from limen.constructions.lookup.line import Axis, Edges
+from limen.constructions.lookup.staircase import Block, Staircase
+from limen.constructions.lookup.tracers import Tracer
+
+_TRIALS_PER_RUN = 4  # a short line has few stocks worth trying
+_FEWEST_TRIALS = 5
+_GROWTH = 1.06
+
+
+class _Cover(NamedTuple):
+    cost: tuple[int, int]
+    stocks: list[list[int]]
+    blocks: list[Block]
+
+
+@lru_cache(maxsize=64)
+def tuned(
+    kind: type[Tracer], axis: Axis, tracks: tuple[Edges, ...], steps: int, most_steps: int, effort: int
+) -> Staircase:
+    """Start with `steps` for the busiest track, add more while that pays, and then change one drop at a time.
+
+    The last stage traces about `effort` runs in all.
+    """
+    tracers, busiest = [kind(axis, edges) for edges in tracks], max(1, *map(len, tracks))
+
+    def cover_with(steps: int) -> _Cover:
+        shares = [max(math.ceil((steps + 1) * len(edges) / busiest) - 1, bool(axis.lane_bits)) for edges in tracks]
+        return _cover(tracers, [tracer.stock(share) for tracer, share in zip(tracers, shares, strict=True)])
+
+    best = cover_with(steps)
+    while steps < most_steps:
+        steps = min(math.ceil(_GROWTH * steps + 0.5), most_steps)
+        if (larger := cover_with(steps)).cost >= best.cost:
+            break
+        best = larger
+    runs = sum(map(len, tracks)) // 2 + 1
+    if most_steps and (trials := min(_TRIALS_PER_RUN * runs, effort // runs)) >= _FEWEST_TRIALS:
+        best = _improved(best, tracers, most_steps, trials)
+    return Staircase(axis, kind.slope, tracers[0].reading, best.blocks)
+
+
+def _improved(best: _Cover, tracers: Sequence[Tracer], most_steps: int, trials: int) -> _Cover:
+    """Remove a drop, add one, or do both. Changes that cost nothing are kept, to drift across plateaus."""
+    rng = random.Random(0)
+    menus = [tracer.stock(4 * len(stock) + 8) for tracer, stock in zip(tracers, best.stocks, strict=True)]
+    for _ in range(trials):
+        stocks, track = list(best.stocks), rng.randrange(len(tracers))
+        stock = stocks[track] = rng.sample(stocks[track], len(stocks[track]))
+        if len(stock) > 1 and rng.random() < 0.85:
+            stock.pop()
+        if len(stock) < most_steps and (not stock or rng.random() < 0.8):
+            stock.append(rng.choice(menus[track]))
+        stock.sort()
+        if (changed := _cover(tracers, stocks)).cost <= best.cost:
+            best = changed
+    return best
+
+
+def _cover(tracers: Sequence[Tracer], stocks: list[list[int]]) -> _Cover:
+    """Each block goes as far as every track can. Of equal covers, the one with the shortest last blocks wins."""
+    axis, blocks = tracers[0].axis, []
+    leftover = start = 0
+    while start < axis.size:
+        page_stop = start - start % axis.page + axis.page
+        traces = [tracer.trace(stock, start, page_stop) for tracer, stock in zip(tracers, stocks, strict=True)]
+        stop = min(trace.reach for trace in traces)
+        blocks.append(Block(start, stop, traces))
+        leftover += (stop - start) * (stop == page_stop)
+        start = stop
+    return _Cover((len(blocks) + sum(map(len, stocks)), leftover), stocks, blocks)
