@@ -4,24 +4,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from limen import functions
     from limen.circuit.builder import Builder
     from limen.circuit.circuit import Circuit, Guarantee
     from limen.circuit.form import Bit, Form
     from limen.circuit.metrics import Metrics, info
     from limen.circuit.ports import Port
-    from limen.constructions.planner import build
+    from limen.circuit.truth import TruthTable
+    from limen.claims import paper_claims
+    from limen.constructions.frontier import Tradeoff, tradeoff
+    from limen.constructions.planner import Design, build, design
     from limen.errors import LimenError
     from limen.formats.files import load, save
     from limen.formats.table import read_table
+    from limen.formats.truth import read_truth_table
     from limen.reliability.campaign import FaultReport, faults
     from limen.reliability.floor import output_floor
     from limen.reliability.hardening import harden
     from limen.simulation.simulator import Simulator
+    from limen.views.tradeoff_plot import plot_tradeoff
 
 __all__ = [
     "Bit",
     "Builder",
     "Circuit",
+    "Design",
     "FaultReport",
     "Form",
     "Guarantee",
@@ -29,14 +36,22 @@ __all__ = [
     "Metrics",
     "Port",
     "Simulator",
+    "Tradeoff",
+    "TruthTable",
     "build",
+    "design",
     "faults",
+    "functions",
     "harden",
     "info",
     "load",
     "output_floor",
+    "paper_claims",
+    "plot_tradeoff",
     "read_table",
+    "read_truth_table",
     "save",
+    "tradeoff",
 ]
 
 # Names load on first use, so that only the commands that need Numba or SciPy wait for them.
@@ -46,19 +61,26 @@ _MODULES = {
     "circuit.form": ["Bit", "Form"],
     "circuit.metrics": ["Metrics", "info"],
     "circuit.ports": ["Port"],
-    "constructions.planner": ["build"],
+    "circuit.truth": ["TruthTable"],
+    "claims": ["paper_claims"],
+    "constructions.frontier": ["Tradeoff", "tradeoff"],
+    "constructions.planner": ["Design", "build", "design"],
     "errors": ["LimenError"],
     "formats.files": ["load", "save"],
     "formats.table": ["read_table"],
+    "formats.truth": ["read_truth_table"],
     "reliability.campaign": ["FaultReport", "faults"],
     "reliability.floor": ["output_floor"],
     "reliability.hardening": ["harden"],
     "simulation.simulator": ["Simulator"],
+    "views.tradeoff_plot": ["plot_tradeoff"],
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name == "functions":
+            return import_module("limen.functions")
         for module, names in _MODULES.items():
             if name in names:
                 return getattr(import_module(f"limen.{module}"), name)

@@ -25,5 +25,12 @@ def parse_integer(text: str) -> int:
     raise LimenError(f"{excerpt(text)} is not a whole number")
 
 
+def short_integer(value: int) -> str:
+    """For people: a long number as the power of two that it is, or is below."""
+    if value < 10**7:
+        return f"{value:,}"
+    return f"{'' if value.bit_count() == 1 else 'under '}2^{(value - 1).bit_length()}"
+
+
 def format_integer(value: int) -> str:
     return str(Decimal(value))

@@ -65,7 +65,7 @@ class Builder:
         form = self.form(value)
         if form.low > 1 or form.high < 0:
             raise LimenError(f"a bit must be 0 or 1, not from {form.low} to {form.high}")
-        return Form(self, form.terms, form.constant, max(form.low, 0), min(form.high, 1))
+        return form.within(0, 1)
 
     def at_least(self, value: Form | int, threshold: int) -> Form:
         """The bit [value >= threshold]: at most one gate, shared with any equal gate."""
@@ -93,9 +93,13 @@ class Builder:
         gate = self._draft.add(Kind.SUMMATION, dict(self._stored(form.terms)), form.constant)
         return [self._wire(self._draft.add(Kind.BIT, {gate: 1}, position)) for position in positions]
 
+    def hidden(self, value: int) -> Form:
+        """A constant bit that is treated as any wire, so that it folds no gate away. It costs nothing itself."""
+        return self._wire(self._draft.add(Kind.FORM, {}, value))
+
     def xor(self, a: Bit, b: Bit) -> Form:
         """One gate. The result is a form, and needs a second gate only to become an output."""
-        both = self._checked_bit(a) + self._checked_bit(b)
+        both = self.checked_bit(a) + self.checked_bit(b)
         return self.bit(both - 2 * self.at_least(both, 2))
 
     def _wire(self, node: int) -> Form:
@@ -109,7 +113,7 @@ class Builder:
             node = self._stored_sums[terms] = self._draft.add(Kind.FORM, dict(terms))
         return ((node, 1),)
 
-    def _checked_bit(self, bit: Bit) -> Form:
+    def checked_bit(self, bit: Bit) -> Form:
         form = self.form(bit)
         if form.low < 0 or form.high > 1:
             raise LimenError(
@@ -119,7 +123,7 @@ class Builder:
         return form
 
     def _literal(self, bit: Bit) -> int:
-        wire = self.at_least(self._checked_bit(bit), 1)
+        wire = self.at_least(self.checked_bit(bit), 1)
         return 2 * wire.terms[0][0] + wire.constant if wire.terms else self._draft.constant(wire.constant)
 
 

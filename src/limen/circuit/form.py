@@ -22,6 +22,10 @@ class Form:
     ) -> None:
         self.builder, self.terms, self.constant, self.low, self.high = builder, terms, constant, low, high
 
+    def within(self, low: int, high: int) -> "Form":
+        """The same form, vouched to stay in a range."""
+        return Form(self.builder, self.terms, self.constant, max(self.low, low), min(self.high, high))
+
     def __add__(self, other: "Form | int") -> "Form":
         return self.builder.sum((self, other))
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import limen
-from limen.cli import options, reports
+from limen.cli import building, claims, options, reports
 from limen.cli.options import (
     CircuitFile,
     FaultRate,
@@ -30,29 +30,9 @@ app = Typer(
 )
 
 
-@app.command()
-def build(
-    function: Annotated[str, Argument(metavar="FUNCTION", help="parity, majority or symmetric.")],
-    bits: Annotated[int, Option(help="The number of input bits.")],
-    counts: Annotated[str | None, Option(help="For symmetric: the counts of ones that give 1, as 1,4-6.")] = None,
-    method: Annotated[str, Option(help="muroga, minnick, theorem-1, or paper for the smallest.")] = "paper",
-    max_depth: MaxDepth = None,
-    max_weight: MaxWeight = None,
-    max_fan_in: MaxFanIn = None,
-    out: OptionalOut = None,
-    as_json: Json = False,
-) -> None:
-    """Build a function with the fewest gates within the limits."""
-    circuit = limen.build(
-        function,
-        bits=bits,
-        counts=None if counts is None else options.parse_counts(counts),
-        method=method,
-        max_depth=max_depth,
-        max_weight=max_weight,
-        max_fan_in=max_fan_in,
-    )
-    _deliver(circuit, out, as_json)
+app.command()(building.build)
+app.command()(building.tradeoff)
+app.command()(claims.paper)
 
 
 @app.command()
@@ -113,7 +93,7 @@ def harden(
         max_weight=max_weight,
         max_fan_in=max_fan_in,
     )
-    _deliver(hardened, out, as_json, source)
+    reports.deliver(reports.of_circuit(hardened, source), hardened, out, as_json)
 
 
 @app.command()
@@ -128,7 +108,7 @@ def faults(
 ) -> None:
     """Damage gates at random, and count the failures."""
     circuit = limen.load(path)
-    with compile_notice(), progress_bar("trials", trials) as progress:
+    with compile_notice(), progress_bar(f"{trials:,} trials") as progress:
         report = limen.faults(
             circuit,
             fault_rate=fault_rate,
@@ -136,7 +116,7 @@ def faults(
             trials=trials,
             seed=seed,
             threads=threads,
-            progress=progress,
+            progress=lambda done: progress(done, trials),
         )
     reports.of_faults(circuit, report).show(as_json)
 
@@ -144,13 +124,5 @@ def faults(
 @app.command()
 def export(path: CircuitFile, out: Out, as_json: Json = False) -> None:
     """Write a circuit in another format."""
-    _deliver(limen.load(path), out, as_json)
-
-
-def _deliver(circuit: "limen.Circuit", out: Path | None, as_json: bool, source: "limen.Circuit | None" = None) -> None:
-    report = reports.of_circuit(circuit, source)
-    if out:
-        limen.save(circuit, out)
-    report.fields["file"] = out and str(out)
-    report.rows.append(("saved to", str(out) if out else "nowhere; give -o FILE to keep it"))
-    report.show(as_json)
+    circuit = limen.load(path)
+    reports.deliver(reports.of_circuit(circuit), circuit, out, as_json)

@@ -17,8 +17,20 @@ def _writable(path: Path | None) -> Path | None:
 
     if path is not None:
         writer_for(path)
-        if not path.parent.is_dir():
-            raise LimenError(f"{path}: there is no folder {path.parent}")
+    return _in_a_folder(path)
+
+
+def _drawable(path: Path | None) -> Path | None:
+    from limen.views.tradeoff_plot import plot_format
+
+    if path is not None:
+        plot_format(path)
+    return _in_a_folder(path)
+
+
+def _in_a_folder(path: Path | None) -> Path | None:
+    if path is not None and not path.parent.is_dir():
+        raise LimenError(f"{path}: there is no folder {path.parent}")
     return path
 
 
@@ -29,6 +41,7 @@ OptionalOut = Annotated[
     Path | None,
     Option(*_OUT, callback=_writable, help="The .limen or .th file to write; without it, only report."),
 ]
+Plot = Annotated[Path | None, Option(*_OUT, callback=_drawable, help="The .png, .svg or .pdf plot to write.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 FaultRate = Annotated[float, Option(help="The chance that each gate is damaged.")]
 Threads = Annotated[int | None, Option(help="Threads to use; by default, one for each core.")]
@@ -44,6 +57,16 @@ def parse_counts(text: str) -> Iterator[int]:
         if not ends or not (counts := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
             raise LimenError(f"--counts takes counts and rising ranges, such as 1,4-6, not {excerpt(part)}")
         yield from counts
+
+
+def parse_numbers(option: str, text: str) -> list[int]:
+    """32,8 is 32 and 8."""
+    parts = re.split(r"\s*[,x ]\s*", text.strip())
+    if not all(re.fullmatch(r"-?[0-9]+(_[0-9]+)*", part) for part in parts):
+        raise LimenError(f"{option} takes whole numbers, such as 32 or 32,8, not {excerpt(text)}")
+    if padded := [part for part in parts[1:] if len(part) > 1 and part[0] == "0"]:
+        raise LimenError(f"{option} has the number {padded[0]}; write thousands without commas")
+    return list(map(int, parts))
 
 
 def parse_assignments(assignments: list[str]) -> dict[str, int]:

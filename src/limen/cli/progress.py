@@ -6,17 +6,17 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress_bar(unit: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with the amount done."""
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call with the amount done and the total."""
     if not sys.stderr.isatty():
-        yield lambda done: None
+        yield lambda done, total: None
         return
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(f"{total:,} {unit}", total=None)
-        yield lambda done: bar.update(task, completed=done, total=total)
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from decimal import ROUND_CEILING, Context
+from pathlib import Path
 from typing import Any
 
 import limen
@@ -26,9 +27,20 @@ class Report:
             print(label.ljust(margin) + f"\n{'':{margin}}".join(lines))
 
 
-def of_circuit(circuit: "limen.Circuit", source: "limen.Circuit | None" = None) -> Report:
+def deliver(report: Report, circuit: "limen.Circuit", out: Path | None, as_json: bool) -> None:
+    """Save a circuit if asked to, and show its report."""
+    if out:
+        limen.save(circuit, out)
+    report.fields["file"] = out and str(out)
+    report.rows.append(("saved to", str(out) if out else "nowhere; give -o FILE to keep it"))
+    report.show(as_json)
+
+
+def of_circuit(
+    circuit: "limen.Circuit", source: "limen.Circuit | None" = None, metrics: "limen.Metrics | None" = None
+) -> Report:
     """With `source`, each figure stands beside that of the circuit that this one came from."""
-    figures = asdict(limen.info(circuit))
+    figures = asdict(metrics or limen.info(circuit))
     ports = {"inputs": circuit.inputs, "outputs": circuit.outputs}
     fields = figures | {side: {port.name: port.width for port in listed} for side, listed in ports.items()}
     fields["signed"] = {side: [port.name for port in listed if port.signed] for side, listed in ports.items()}

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from limen.circuit.builder import Builder
 from limen.circuit.circuit import Circuit
 from limen.circuit.form import Bit
+from limen.circuit.metrics import info
 
 AMPLE = 10**9  # as a depth or a fan-in, no limit
 
@@ -75,6 +76,12 @@ def on_wires(make: Callable[..., list[Bit]], widths: Sequence[int]) -> Circuit:
     builder = Builder()
     builder.output("out", make(builder, *(builder.input(f"a{i}", width) for i, width in enumerate(widths))))
     return builder.build()
+
+
+def measured(plan: Plan, widths: Sequence[int]) -> Plan:
+    """The same plan with its exact figures."""
+    figures = info(on_wires(plan.make, widths))
+    return Plan(plan.name, plan.make, figures.gates, figures.depth, figures.max_weight, figures.max_fan_in)
 
 
 def ladder(least: int, most: int) -> Iterator[int]:

@@ -1,70 +1,191 @@
-"""Builds a named function by the construction with the fewest gates within the user's limits."""
+"""Builds a named function by the plan with the fewest gates within the user's limits."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from itertools import islice
+from typing import Unpack
 
 from limen.circuit.builder import Builder
-from limen.circuit.circuit import MAX_INPUTS, Circuit
-from limen.circuit.form import Bit
-from limen.circuit.limits import Limits
-from limen.constructions.paper.symmetric import minnick, muroga, runs_of, theorem_1, theorem_1_gates
-from limen.errors import LimenError, require_choice, require_integer
+from limen.circuit.circuit import Circuit
+from limen.circuit.limits import Limits, out_of_reach
+from limen.circuit.metrics import Metrics, info
+from limen.constructions.plan import AMPLE, Budget, Offer, Plan, best_offer
+from limen.constructions.tasks import Operands, Task, task_for
+from limen.errors import LimenError, require_choice
 
-Construction = Callable[[Builder, Sequence[Bit], Sequence[range]], Bit]
-
-USUAL_MAX_WEIGHT = 2**16  # with no limit stated, heavier weights are a last resort
-FUNCTIONS = ("parity", "majority", "symmetric")
-CONSTRUCTIONS: dict[str, Construction] = {"muroga": muroga, "minnick": minnick, "theorem-1": theorem_1}
+USUAL_MAX_WEIGHT = 2**16
+MAX_GATES = 3_000_000
+_SPARE_LAYERS = 4  # the least depth is by far the dearest
 
 
-def build(
-    function: str,
-    *,
-    bits: int,
-    counts: Iterable[int] | None = None,
-    method: str = "paper",
-    max_depth: int | None = None,
-    max_weight: int | None = None,
-    max_fan_in: int | None = None,
-) -> Circuit:
-    """A circuit from the port `a` of `bits` wires to the port `out`.
+class Request(Operands, total=False):
+    method: str | None
+    max_depth: int | None
+    max_weight: int | None
+    max_fan_in: int | None
 
-    `majority` is 1 when at least half of the bits are, and `symmetric` when their number is in `counts`.
+
+@dataclass(frozen=True)
+class Design:
+    """A circuit, the name of its construction, and the limits in force, whether stated or chosen."""
+
+    circuit: Circuit
+    metrics: Metrics
+    construction: str
+    limits: Limits
+
+
+def build(function: str, **request: Unpack[Request]) -> Circuit:
+    """The smallest circuit known for a function, within `max_depth`, `max_weight` and `max_fan_in`.
+
+    `bits` is the width of the input, or a width for each operand. Some functions also take `signed`, `operands`,
+    `counts`, `weights` or `table`. `method` is "paper", or the name of one of the paper's constructions.
     """
-    require_choice("the function", function, FUNCTIONS)
-    require_choice("the method", method, ("paper", *CONSTRUCTIONS))
-    bits, limits = require_integer("bits", bits, 1, MAX_INPUTS), Limits(max_depth, max_weight, max_fan_in)
-    runs = _runs(function, bits, counts)
-    names = _smallest_first(runs, bits) if method == "paper" else [method]
-
-    def candidates() -> Iterator[Circuit]:
-        for name in names:
-            builder = Builder()
-            builder.output("out", CONSTRUCTIONS[name](builder, builder.input("a", bits), runs))
-            yield builder.build()
-
-    if max_weight is None and bits >= USUAL_MAX_WEIGHT:  # no weight here exceeds bits + 1
-        with suppress(LimenError):
-            return replace(limits, max_weight=USUAL_MAX_WEIGHT).first_within(candidates())
-    return limits.first_within(candidates())
+    return design(function, **request).circuit
 
 
-def _runs(function: str, bits: int, counts: Iterable[int] | None) -> list[range]:
-    if function == "symmetric":
-        if counts is None:
-            raise LimenError("symmetric needs the counts of ones on which it is 1, such as --counts 1,4-6")
-        return runs_of(require_integer("a count", count, 0, bits) for count in counts)
-    if counts is not None:
-        raise LimenError(f"counts are for symmetric only, not for {function}")
-    return runs_of(range(1, bits + 1, 2)) if function == "parity" else [range((bits + 1) // 2, bits + 1)]
+def design(function: str, **request: Unpack[Request]) -> Design:
+    """What `build` makes, and what it chose."""
+    planner, limits = planner_for(function, request)
+    return planner.choose(limits)[1]
 
 
-def _smallest_first(runs: Sequence[range], bits: int) -> list[str]:
-    """Ties go to the shallower circuit, then to the lighter weights."""
-    stops = sum(run.stop <= bits for run in runs)
-    ends = stops + sum(run.start > 0 for run in runs)
-    if ends <= 1:
-        return ["muroga"]  # one gate or none
-    sizes = {"muroga": ends + 1, "minnick": stops + 1, "theorem-1": theorem_1_gates(len(runs))}
-    return sorted(sizes, key=sizes.__getitem__)
+def planner_for(function: str, request: Request) -> tuple["Planner", Limits]:
+    operands = request.copy()
+    limits = Limits(operands.pop("max_depth", None), operands.pop("max_weight", None), operands.pop("max_fan_in", None))
+    method = operands.pop("method", None)
+    return Planner(function, task_for(function, operands), method), limits
+
+
+class Planner:
+    def __init__(self, function: str, task: Task, method: str | None) -> None:
+        self.function, self.task, self.method = function, task, method
+        self._heaviest = 1 << min(2 * sum(task.inputs.values()) + 64, 2**16)  # more than any construction needs
+        if method is not None and not self.published:
+            raise LimenError(f"the paper has no construction for {function}; leave out --method")
+
+    @cached_property
+    def published(self) -> list[Plan]:
+        """The paper's plans that the method allows."""
+        plans = list(self.task.paper())
+        if self.method is None or not plans:
+            return plans
+        require_choice(
+            f"the method for {self.function}", self.method, dict.fromkeys(["paper", *(p.name for p in plans)])
+        )
+        if self.method == "paper":  # up to depth 3, the paper's own answer for parity is Theorem 1
+            return [plan for plan in plans if plan.name != "lemma-3" or plan.depth > 3]
+        return [plan for plan in plans if plan.name == self.method]
+
+    def choose(self, stated: Limits) -> tuple[Plan, Design]:
+        """Weights go past the usual limit only where nothing lighter meets the limits that were stated."""
+        for weight in [stated.max_weight] if stated.max_weight else [USUAL_MAX_WEIGHT, None]:
+            limits = replace(stated, max_weight=weight)
+            limits = replace(limits, max_depth=stated.max_depth or self.usual_depth(stated, limits))
+            if found := self.within(limits):
+                return found
+        raise out_of_reach(self._nearest(stated))
+
+    def usual_depth(self, stated: Limits, limits: Limits) -> int | None:
+        """It depends on which limits were stated, not on their values, so that loosening one never adds gates."""
+        tight = Limits(None, 1 if stated.max_weight else limits.max_weight, 2 if stated.max_fan_in else None)
+        is_free = not stated.max_weight and not stated.max_fan_in
+        least = self._least(tight, "max_depth", self._has_plan, self.task.usual_depth if is_free else 1)
+        if least is None or (self.method and not is_free):
+            return None
+        return least if is_free else max(self.task.usual_depth, least + _SPARE_LAYERS)
+
+    def within(self, limits: Limits, most_gates: int = MAX_GATES) -> tuple[Plan, Design] | None:
+        """Plans are built in the order of their costs, until none is left that could be smaller."""
+        budget = self.budget(limits)
+
+        def settled(found: Plan | Offer | None) -> Offer | None:
+            if isinstance(found, Plan):
+                return Offer(found.gates, partial(measure, found)) if found.fits(budget) else None
+            return found and Offer(found.gates, lambda: settled(found.work_out()))
+
+        def measure(plan: Plan) -> Plan | None:
+            if plan.gates > most_gates:
+                raise TooLarge(f"this needs at least {plan.gates:,} gates, and the limit is {most_gates:,}")
+            _, figures = built[plan.make] = self.built(plan)
+            return None if limits.exceeded_by(figures) else replace(plan, gates=figures.gates)
+
+        built: dict[object, tuple[Circuit, Metrics]] = {}
+        best = best_offer(filter(None, map(settled, self._candidates(budget))))
+        return best and (best, Design(*built[best.make], best.name, limits))
+
+    def built(self, plan: Plan) -> tuple[Circuit, Metrics]:
+        task, builder = self.task, Builder()
+        operands = [builder.input(name, width, task.signed_inputs) for name, width in task.inputs.items()]
+        bits = iter(plan.make(builder, *operands))
+        for name, width in task.outputs.items():
+            builder.output(name, list(islice(bits, width)), task.signed_outputs)
+        circuit = builder.build()
+        return circuit, info(circuit)
+
+    def budget(self, limits: Limits) -> Budget:
+        weight = min(limits.max_weight or self._heaviest, self._heaviest)
+        return Budget(min(limits.max_depth or AMPLE, AMPLE), weight, min(max(limits.max_fan_in or AMPLE, 2), AMPLE))
+
+    def _candidates(self, budget: Budget) -> Iterable[Plan | Offer | None]:
+        return self.published if self.method else [*self.task.own(budget), *self.published]
+
+    def _has_plan(self, limits: Limits) -> bool:
+        """Whether some plan's floors fit. It builds nothing, and stops at the first."""
+        budget = self.budget(limits)
+        for found in self._candidates(budget):
+            while isinstance(found, Offer):
+                found = found.work_out()
+            if found and found.fits(budget):
+                return True
+        return False
+
+    def _nearest(self, stated: Limits) -> Iterator[dict[str, int]]:
+        """The least value that works for each limit on its own; failing that, what the smallest circuit needs."""
+        needs = []
+        for name, limit in stated.stated().items():
+            floor = self._least(stated, name, self._has_plan, limit + 1)
+            if floor and (least := self._least(stated, name, self._has_circuit, floor)):
+                needs.append({name: least})
+        if not needs and (free := self.within(Limits())):
+            needs.append(stated.exceeded_by(free[1].metrics))
+        return iter(needs)
+
+    def _has_circuit(self, limits: Limits) -> bool:
+        try:
+            return self.within(limits) is not None
+        except TooLarge:
+            return False
+
+    def _least(self, limits: Limits, name: str, works: Callable[[Limits], bool], start: int) -> int | None:
+        """The least value of one limit, from `start` up."""
+
+        @cache
+        def works_at(value: int | None) -> bool:
+            return works(replace(limits, **{name: value}))
+
+        if not works_at(start) and not self._has_plan(replace(limits, **{name: None})):
+            return None
+        return least_value(works_at, start, self._heaviest if name == "max_weight" else AMPLE)
+
+
+class TooLarge(LimenError):
+    pass
+
+
+def least_value(works: Callable[[int], bool], start: int, most: int) -> int | None:
+    """Gallops and then bisects, by bit length first, and takes the values that weights tend to have for a guess."""
+    low, high = start - 1, start
+    while not works(high):
+        if high >= most:
+            return None
+        low, high = high, min(max(2 * high - start + 1, (high >> 4) ** 2), most)
+    while high.bit_length() - low.bit_length() > 1:
+        middle = 1 << (high.bit_length() + low.bit_length() - 1) // 2
+        low, high = (low, middle) if works(middle) else (middle, high)
+    guesses = [(1 << low.bit_length()), (1 << low.bit_length()) - 1, (1 << low.bit_length()) - 2]
+    while high - low > 1:
+        middle = next((guess for guess in guesses if low < guess < high), (low + high) // 2)
+        low, high = (low, middle) if works(middle) else (middle, high)
+    return high

@@ -8,7 +8,7 @@ from limen.circuit.form import Bit
 
 
 def any_of(builder: Builder, bits: Iterable[Bit], fan_in: int) -> Bit:
-    queue = deque(bits)
+    queue: deque[Bit] = deque({(form.terms, form.constant): form for form in map(builder.form, bits)}.values())
     take = (len(queue) - 2) % (fan_in - 1) + 2  # the one short gate goes first, where it costs no depth
     while len(queue) > 1:
         queue.append(builder.at_least(builder.sum(queue.popleft() for _ in range(take)), 1))

@@ -32,19 +32,19 @@ Handler = TypeVar("Handler")
 def load(path: StrPath) -> Circuit:
     """Read a `.limen` file, or a `.bench`, `.aig`, `.aag` or `.th` netlist gate for gate."""
     with errors_naming(path):
-        return _for_ending(path, _READERS, "reads")(read_bytes(path))
+        return for_ending(path, _READERS, "reads")(read_bytes(path))
 
 
 def save(circuit: Circuit, path: StrPath) -> None:
     """Write a `.limen` or `.th` file. If anything goes wrong, what was at `path` stays as it was."""
     write = writer_for(path)
-    with errors_naming(path), _replacing(Path(path).resolve()) as file:
+    with errors_naming(path), replacing(Path(path).resolve()) as file:
         write(circuit, file)
 
 
 def writer_for(path: StrPath) -> Callable[[Circuit, BinaryIO], None]:
     with errors_naming(path):
-        return _for_ending(path, _WRITERS, "writes")
+        return for_ending(path, _WRITERS, "writes")
 
 
 def read_bytes(path: StrPath) -> bytes:
@@ -63,14 +63,14 @@ def errors_naming(path: StrPath) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
-def _for_ending(path: StrPath, handlers: Mapping[str, Handler], verb: str) -> Handler:
+def for_ending(path: StrPath, handlers: Mapping[str, Handler], verb: str) -> Handler:
     if (ending := Path(path).suffix.lower()) not in handlers:
         raise LimenError(f"Limen {verb} files that end in {', '.join(handlers)}, not {ending!r}")
     return handlers[ending]
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file, which takes the place of `path` only once it is whole."""
     partial = path.with_name(f".limen-{secrets.token_hex(8)}.partial")
     try:

@@ -99,7 +99,8 @@ def _moves(blocks: Blocks, state: State) -> Iterator[tuple[Ending, State | None,
     if has_estimate and layer > 1:
         closed = blocks.closed(context)
         yield Ending.CHAIN, State(layer, more if layer <= 3 else _UNCOUNTED, slots + bool(summaries), True), closed
-        yield Ending.SETTLE, State(layer + 1, more if layer < 3 else _UNCOUNTED, 0, True), closed
+        if summaries or not blocks.is_guarded(layer):  # there, no gate holds the last bit
+            yield Ending.SETTLE, State(layer + 1, more if layer < 3 else _UNCOUNTED, 0, True), closed
         if counted and summaries and layer == 3 and 2 * more <= budget.fan_in:
             yield Ending.STRETCH, State(3, more, 0, True), closed + (stretches.gates(more, budget.weight) - 1)
 
@@ -108,7 +109,7 @@ def _context(blocks: Blocks, state: State) -> Context:
     if not state.summaries:
         return Context(True, state.layer, 0, 0)
     if blocks.is_guarded(state.layer):
-        wires = 3 * (blocks.greatest_carry + 1) * (state.slots + 1) * state.has_estimate
+        wires = 3 * (blocks.greatest_carry + 1) * (state.slots + 2) * state.has_estimate
     else:
         wires = 2 * min(state.slots, MOST_BLOCK_COLUMNS)
     if state.layer >= 3 and state.summaries < _UNCOUNTED:

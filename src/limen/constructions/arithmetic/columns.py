@@ -1,12 +1,14 @@
 """Columns of bits, in which those of column i weigh 2^i: the common form of counts, sums and products."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit, Form
+from limen.constructions import plan as plans
+from limen.constructions.plan import Plan
 
 Columns = Sequence[Sequence[Bit]]
 
@@ -46,6 +48,26 @@ class Shape:
             guard = max(start for start in reach if start == guard or self.carries[start] <= 1 << (k - start))
             guards.append(guard)
         return guards
+
+
+def measured(plan: Plan, shape: Shape) -> Plan:
+    """A plan for columns, with its exact figures."""
+
+    def make(builder: Builder, bits: Sequence[Bit]) -> list[Bit]:
+        return plan.make(builder, in_columns(bits, shape))
+
+    return replace(plans.measured(replace(plan, make=make), [sum(shape.heights)]), make=plan.make)
+
+
+def in_columns(bits: Iterable[Bit], shape: Shape) -> Columns:
+    bits = iter(bits)
+    return [list(islice(bits, height)) for height in shape.heights]
+
+
+def pair(column: Sequence[Bit]) -> tuple[Bit, Bit]:
+    """A column of at most two bits, padded with zeros."""
+    x, y, *_ = *column, 0, 0
+    return x, y
 
 
 def window(builder: Builder, sums: Sequence[Form], start: int, stop: int) -> Form:

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
 
@@ -9,8 +10,10 @@ from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
 from limen.constructions.arithmetic import cells
 from limen.constructions.arithmetic.carry_trees import Summary, Tree, carries, most_slots
-from limen.constructions.arithmetic.columns import Columns, Shape
+from limen.constructions.arithmetic.columns import Columns, Shape, measured, pair
 from limen.constructions.plan import Budget, Offer, Plan, ladder
+
+_FLOOR_PER_COLUMN = {"weighted": 2, "majority": 3, "pairwise": 3}
 
 
 def lookahead_offers(shape: Shape, budget: Budget) -> Iterator[Offer]:
@@ -20,29 +23,34 @@ def lookahead_offers(shape: Shape, budget: Budget) -> Iterator[Offer]:
     if budget.weight >= 2 and budget.fan_in >= 4:
         slot_counts = ladder(1, min(most_slots(budget.weight, budget.fan_in, shape.repeats), width))
         styles += [("weighted", slots, budget.depth - 1) for slots in slot_counts]
+    is_full = is_two_numbers(shape)
     for style, slots, most_levels in styles:
         ripple = -(-width // slots)
         for levels in (*ladder(1, ripple - 1), ripple):
             if levels <= most_levels and width <= _reach(slots, levels):
-                floor = width * _FLOOR_PER_COLUMN[style] + 2 * (ripple - levels) * (style != "pairwise")
-                yield Offer(floor, partial(_plan, shape, width, style, slots, levels, budget.depth))
+                floor = _FLOOR_PER_COLUMN[style] * (width - 1) + max(ripple - levels - 1, 0) * is_full
+                yield Offer(floor, partial(_plan, shape, width, style, slots, levels))
 
 
-_FLOOR_PER_COLUMN = {"weighted": 2, "majority": 3, "pairwise": 3}
-
-
-def _plan(shape: Shape, width: int, style: str, slots: int, levels: int, depth: int) -> Plan:
-    tree = _tree(width, slots, levels)
+def _plan(shape: Shape, width: int, style: str, slots: int, levels: int) -> Plan:
+    tree = _tree(shape.width - 1 if style == "pairwise" else width, slots, levels)  # XORs need no last carry
     if style == "pairwise":
         joins = [(start, stop - cuts[0]) for (start, stop), cuts in tree.items() if cuts[0] > start]
-        gates = 6 * width - 3 + sum(3 if start else 1 + (length > 1) for start, length in joins)
+        halves = 3 * (width - (shape.heights[width - 1] < 2))
+        gates = halves + 3 * (width - 1) + sum(3 if start else 1 + (length > 1) for start, length in joins)
     else:
         gates = width * (1 if style == "weighted" else 2) + sum(2 if start else 1 for start, _ in tree)
-    return Plan("lookahead", partial(_make, tree=tree, style=style, width=width), gates, depth)
+    plan = Plan("lookahead", partial(_make, tree=tree, style=style, width=width), gates, 0)
+    return plan if is_two_numbers(shape) else replace(plan, gates=measured(plan, shape).gates)
+
+
+def is_two_numbers(shape: Shape) -> bool:
+    """Whether every column but the last is full. Elsewhere the missing bits fold gates away."""
+    return all(height == 2 for height in shape.heights[:-1])
 
 
 def _make(builder: Builder, columns: Columns, *, tree: Tree, style: str, width: int) -> list[Bit]:
-    pairs = [(x, y) for x, y, *_ in ((*column, 0, 0) for column in columns[:width])]
+    pairs = [pair(column) for column in columns[:width]]
     if style == "pairwise":
         halves: list[Summary] = [(cells.both(builder, x, y), cells.differ(builder, x, y)) for x, y in pairs]
         into = {0: 0} | carries(builder, tree, halves, pairwise_gates=True)
@@ -51,7 +59,7 @@ def _make(builder: Builder, columns: Columns, *, tree: Tree, style: str, width: 
         into = {0: 0} | carries(builder, tree, pairs)
         sum_bit = cells.majority_sum if style == "majority" else _weighted_sum
         bits = [sum_bit(builder, x, y, into[k], into[k + 1]) for k, (x, y) in enumerate(pairs)]
-    return [*bits, into[width]][: len(columns)]
+    return bits + [into[k] for k in range(width, len(columns))]
 
 
 def _weighted_sum(builder: Builder, x: Bit, y: Bit, carry_in: Bit, carry_out: Bit) -> Bit:

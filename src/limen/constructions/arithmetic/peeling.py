@@ -25,7 +25,9 @@ class Peel(NamedTuple):
 
 
 def thermometer(builder: Builder, value: Form, step: int, gates: int) -> list[Form]:
-    return [builder.at_least(value, k * step) for k in range(1, gates + 1)]
+    """Gates of their own, since a chance merger with another would make a plan's cost, and so its rank, inexact."""
+    tests = range(step, (gates + 1) * step, step)
+    return [(builder.gate if value.low < test <= value.high else builder.at_least)(value, test) for test in tests]
 
 
 def peel(builder: Builder, value: Form, unit: int, high: int, steps: Steps) -> Form:
@@ -37,10 +39,15 @@ def peel(builder: Builder, value: Form, unit: int, high: int, steps: Steps) -> F
     return taken
 
 
-def digit_bits(builder: Builder, gates: Sequence[Bit], width: int) -> list[Bit]:
+def digit_forms(builder: Builder, gates: Sequence[Bit], width: int) -> list[Form]:
     """The low bits of the number that a thermometer shows. Bit i changes at every 2^i-th gate."""
     changes = (gates[(1 << i) - 1 :: 1 << i] for i in range(width))
-    return [builder.at_least(builder.sum(flips[::2]) - builder.sum(flips[1::2]), 1) for flips in changes]
+    return [builder.bit(builder.sum(flips[::2]) - builder.sum(flips[1::2])) for flips in changes]
+
+
+def digit_bits(builder: Builder, gates: Sequence[Bit], width: int) -> list[Bit]:
+    """The same as wires."""
+    return [builder.at_least(bit, 1) for bit in digit_forms(builder, gates, width)]
 
 
 def output_bits(builder: Builder, value: Form, width: int, layers: int) -> list[Bit]:
@@ -67,7 +74,7 @@ def output_widths(width: int, layers: int) -> tuple[int, ...] | None:
 @cache
 def output_gates(width: int, layers: int) -> float:
     widths = output_widths(width, layers)
-    return math.inf if widths is None else sum(2 ** min(bits, 64) + bits - 2 for bits in widths)
+    return math.inf if widths is None else sum(2.0 ** min(bits, 64) + bits - 2 for bits in widths)
 
 
 def step_gates(high: int, steps: Steps) -> int:

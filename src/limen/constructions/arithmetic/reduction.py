@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
-from limen.circuit.metrics import info, output_depths
+from limen.circuit.metrics import output_depths
 from limen.constructions.arithmetic import cells
-from limen.constructions.arithmetic.columns import Columns, Shape
+from limen.constructions.arithmetic.columns import Columns, Shape, in_columns
 from limen.constructions.arithmetic.counters import counter_plan
-from limen.constructions.plan import AMPLE, Budget, Plan, on_wires
+from limen.constructions.plan import AMPLE, Budget, Plan, measured, on_wires
 
 Item = TypeVar("Item")
 
@@ -74,10 +74,7 @@ def _counter(style: str, size: int, width: int) -> _Counter:
     def make(builder: Builder, bits: Sequence[Bit]) -> list[Bit]:
         return whole(builder, bits)[:width]
 
-    circuit = on_wires(make, [size])
-    figures = info(circuit)
-    plan = Plan(style, make, figures.gates, figures.depth, figures.max_weight, figures.max_fan_in)
-    return _Counter(plan, output_depths(circuit))
+    return _Counter(measured(Plan(style, make, 0, 0), [size]), output_depths(on_wires(make, [size])))
 
 
 @cache
@@ -97,8 +94,7 @@ def reduction(shape: Shape, recipe: Recipe) -> Reduction:
 
 
 def reduced_columns(builder: Builder, found: Reduction, columns: Columns) -> Columns:
-    bits = iter(found.plan.make(builder, columns))
-    return [[next(bits) for _ in range(height)] for height in found.shape.heights]
+    return in_columns(found.plan.make(builder, columns), found.shape)
 
 
 def _make(builder: Builder, columns: Columns, *, recipe: Recipe) -> list[Bit]:

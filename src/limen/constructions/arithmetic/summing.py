@@ -7,10 +7,11 @@ from functools import cache, partial
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
 from limen.constructions.arithmetic.anchored import anchored_plan
-from limen.constructions.arithmetic.columns import Columns, Shape
+from limen.constructions.arithmetic.columns import Columns, Shape, measured, pair
 from limen.constructions.arithmetic.counters import counter_plan
-from limen.constructions.arithmetic.lookahead import lookahead_offers
+from limen.constructions.arithmetic.lookahead import is_two_numbers, lookahead_offers
 from limen.constructions.arithmetic.reduction import Recipe, recipes, reduced_columns, reduction
+from limen.constructions.paper.plans import addition_plans
 from limen.constructions.plan import Budget, Offer, Plan, best_offer
 
 
@@ -50,6 +51,20 @@ def _offers(shape: Shape, budget: Budget) -> Iterator[Offer]:
         yield Offer(shape.width, partial(anchored_plan, shape, budget))
     if max(shape.heights) <= 2:
         yield from lookahead_offers(shape, budget)
+        for plan in paper_adders(shape) if not shape.repeats else ():
+            if plan.fits(budget):
+                floor = plan.gates if is_two_numbers(shape) and not shape.heights[-1] else plan.gates // 4
+                yield Offer(floor, partial(measured, plan, shape))
+
+
+def paper_adders(shape: Shape) -> list[Plan]:
+    """For columns of at most two bits. Nothing else has constant depth with weights of 1."""
+    width = shape.width - (not shape.heights[-1])
+
+    def make(plan: Plan, builder: Builder, columns: Columns) -> list[Bit]:
+        return plan.make(builder, *zip(*map(pair, columns[:width]), strict=True))[: shape.width]
+
+    return [replace(plan, make=partial(make, plan)) for plan in addition_plans(width)]
 
 
 def _single_column(shape: Shape, budget: Budget) -> Plan | None:

@@ -54,11 +54,6 @@ def telescope(builder: Builder, steps: Sequence[Bit], values: Sequence[int]) -> 
     return values[0] + builder.sum(rise * step for rise, step in zip(rises, steps, strict=True))
 
 
-def theorem_1_gates(runs: int) -> int:
-    """Remark 1: the size depends on the number of runs alone. It is exact from two runs on."""
-    return _gates(runs, block_length(runs))
-
-
 def block_length(runs: int) -> int:
     """The shortest blocks that give Theorem 1 its fewest gates."""
     return min(range(1, int(runs**0.5) + 2), key=lambda length: _gates(runs, length))

@@ -1,0 +1,66 @@
+"""A plot of gates against depth, with a line for each limit on weight and a mark for each of the paper's circuits."""
+
+from itertools import cycle
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from limen.constructions.frontier import Point, Tradeoff
+from limen.formats.files import StrPath, errors_naming, for_ending, replacing
+from limen.integers import short_integer
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_FORMATS = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
+_PAPER_COLOUR = "#c1272d"
+
+
+def plot_format(path: StrPath) -> str:
+    with errors_naming(path):
+        return for_ending(path, _FORMATS, "draws")
+
+
+def plot_tradeoff(tradeoff: Tradeoff, path: StrPath) -> None:
+    """Write a `.png`, `.svg` or `.pdf` file."""
+    from matplotlib import ticker  # Matplotlib takes a second to load
+    from matplotlib.figure import Figure
+
+    kind = plot_format(path)
+    figure = Figure((8, 4.6), layout="constrained")
+    axes = figure.add_subplot(title=tradeoff.title, xlabel="depth", ylabel="gates", yscale="log")
+    _draw_curves(axes, tradeoff.curves)
+    _draw_paper(axes, tradeoff.paper)
+    axes.xaxis.set_major_locator(ticker.MaxNLocator(14, integer=True, min_n_ticks=1))
+    low, high = axes.get_ylim()
+    axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high > 8 * low else (1, 1.5, 2, 3, 4, 5, 7)))
+    axes.yaxis.set_major_formatter("{x:,.10g}")
+    axes.yaxis.set_minor_locator(ticker.NullLocator())
+    axes.grid(alpha=0.25)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside right center", frameon=False)
+    with errors_naming(path), replacing(Path(path).resolve()) as file:
+        figure.savefig(file, format=kind, dpi=130)
+
+
+def _draw_curves(axes: "Axes", curves: dict[int | None, list[Point]]) -> None:
+    from matplotlib import colormaps
+
+    drawn: list[tuple[list[int], list[int]]] = []
+    for i, (limit, points) in enumerate(curves.items()):
+        if points and (line := _coordinates(points)) not in drawn:  # heavier weights may gain nothing
+            label = f"Limen, weights ≤ {short_integer(limit)}" if limit else "Limen, any weights"
+            colour = colormaps["viridis"](0.8 * (len(curves) - 1 - i) / max(len(curves) - 1, 1))
+            axes.plot(*line, "o-", color=colour, markersize=4, label=label)
+            drawn.append(line)
+
+
+def _draw_paper(axes: "Axes", points: list[Point]) -> None:
+    for name, marker in zip(dict.fromkeys(point.construction for point in points), cycle("s^Dv")):
+        own = [point for point in points if point.construction == name]
+        weights = short_integer(max(point.metrics.max_weight for point in own))
+        label = f"Paper: {name.replace('-', ' ').capitalize()},\nweights ≤ {weights}"
+        axes.plot(*_coordinates(own), marker, color=_PAPER_COLOUR, fillstyle="none", markersize=9, label=label)
+
+
+def _coordinates(points: list[Point]) -> tuple[list[int], list[int]]:
+    return [point.metrics.depth for point in points], [max(point.metrics.gates, 1) for point in points]
