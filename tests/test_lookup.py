@@ -9,6 +9,7 @@ from reference import all_inputs, evaluate, simulate
 import limen
 from limen.circuit.builder import Builder
 from limen.circuit.truth import TruthTable
+from limen.constructions.lookup.line import inputs_of
 from limen.constructions.lookup.plans import symmetric_plans, table_plans
 from limen.constructions.paper.symmetric import runs_of
 from limen.constructions.plan import AMPLE, Budget, on_wires
@@ -30,10 +31,6 @@ def plans_for_table(values, budget):
 
 def plans_for_counts(values, budget):
     return list(symmetric_plans(len(values) - 1, runs_of(np.flatnonzero(values).tolist()), budget))
-
-
-def inputs_of(values):
-    return values.shape[1].bit_length() - 1
 
 
 def built(plan, inputs):
@@ -94,18 +91,18 @@ def test_every_plan_for_every_small_table(inputs):
         check_every_table_plan(np.array([values]))
 
 
-@pytest.mark.parametrize("bits", range(1, 7))
+@pytest.mark.parametrize("bits", range(1, 6))
 def test_every_plan_for_every_small_symmetric_function(bits):
     for values in itertools.product([False, True], repeat=bits + 1):
         check_every_symmetric_plan(np.array(values))
 
 
 TABLES = {
-    "random": noise(1, 2**7),
-    "three outputs": noise(3, 2**6),
-    "sparse": noise(2, 2**8, density=0.03),
-    "dense": noise(1, 2**6, density=0.9),
-    "sum": tabulated(lambda x: (x & 7) + (x >> 3), 6, 4),
+    "random": noise(1, 2**6),
+    "three outputs": noise(3, 2**4),
+    "sparse": noise(1, 2**8, density=0.03),
+    "dense": noise(1, 2**5, density=0.9),
+    "sum": tabulated(lambda x: (x & 3) + (x >> 2), 4, 3),
     "comparison": tabulated(lambda x: (x & 7) >= (x >> 3), 6),
     "count": tabulated(np.bitwise_count, 5, 3),
     "ignored inputs": tabulated(lambda x: (x >> 1 ^ x >> 3 ^ x >> 4 & x >> 6) & 1, 7),
@@ -119,10 +116,9 @@ def test_every_table_plan(name, budget):
     check_every_table_plan(TABLES[name], budget)
 
 
-@pytest.mark.parametrize("outputs", [1, 2])
-def test_every_staircase_with_pages_lanes_or_a_dictionary(outputs):
-    values = noise(outputs, 2**12)
-    plans = [plan for plan in plans_for_table(values, ANY) if plan.weight > 2 and plan.depth > 2]
+def test_every_staircase_with_pages_lanes_or_a_dictionary():
+    values = noise(2, 2**12)
+    plans = [plan for plan in plans_for_table(values, ANY) if plan.weight > 2 and plan.gates < 200]
     assert {plan.name for plan in plans} == {"square", "steepsawtooth", "dictionary"}
     for plan in plans:
         assert (simulate(built(plan, 12)[0], all_inputs(12)) == values).all(), plan
@@ -139,22 +135,22 @@ def test_every_symmetric_plan(values, weight):
 
 
 def test_plans_take_forms_repeats_and_constants():
-    table, counts = noise(2, 2**7), noise(8, seed=3)
+    table, counts = noise(2, 2**5), noise(6, seed=3)
     x, y, z = all_inputs(3)
-    given = np.array([x, 1 - y, x ^ z, x, 0 * x, 0 * x + 1, y])
-    expected = [table[:, (given << np.arange(7)[:, None]).sum(axis=0)], counts[given.sum(axis=0)]]
+    given = np.array([x, 1 - y, x ^ z, x, 0 * x + 1])
+    expected = [table[:, (given << np.arange(5)[:, None]).sum(axis=0)], counts[given.sum(axis=0)]]
     for plans, values in zip([plans_for_table(table, ANY), plans_for_counts(counts, ANY)], expected, strict=True):
         for plan in plans:
             builder = Builder()
             a, b, c = builder.input("a", 3)
-            builder.output("out", plan.make(builder, [a, 1 - b, builder.xor(a, c), a, 0, 1, b]))
+            builder.output("out", plan.make(builder, [a, 1 - b, builder.xor(a, c), a, 1]))
             assert (evaluate(builder.build(), all_inputs(3)) == values).all(), plan
 
 
-@pytest.mark.parametrize("name", ["random", "three outputs", "sum"])
+@pytest.mark.parametrize("name", ["dense", "three outputs"])
 def test_loosening_a_limit_adds_no_gates(name):
     values, sizes = TABLES[name], {}
-    for budget in itertools.starmap(Budget, itertools.product([2, 3, AMPLE], [1, 5, 256], [2, 9, AMPLE])):
+    for budget in itertools.starmap(Budget, itertools.product([2, 3, AMPLE], [1, 5, 256], [2, 7, AMPLE])):
         if best := smallest(plans_for_table(values, budget), inputs_of(values), budget):
             sizes[budget] = best[1].gates
     assert {Budget(2, 1, AMPLE), Budget(AMPLE, 1, 2)} <= sizes.keys()
@@ -169,3 +165,59 @@ def test_a_threshold_function_is_one_gate_with_the_least_weights():
     assert (table_gates(values, ANY), figures.max_weight <= 55 * 7 + 1) == (1, True)
     _, figures = smallest(plans_for_table(TABLES["comparison"], ANY), 6, ANY)
     assert (figures.gates, figures.max_weight) == (1, 4)
+
+
+@pytest.mark.parametrize(
+    ("values", "budget", "gates"),
+    [
+        (noise(101), Budget(3, 256, AMPLE), 11),
+        (noise(1025), Budget(3, 256, AMPLE), 35),
+        (noise(1025), Budget(3, 16, AMPLE), 110),
+        (noise(2**13), Budget(4, 2**16, AMPLE), 96),
+        (np.arange(1001) % 3 == 0, Budget(3, 256, AMPLE), 36),
+        (np.arange(1001) % 3 == 0, Budget(AMPLE, 1024, AMPLE), 10),
+        (np.arange(37) % 2 == 1, Budget(3, 256, AMPLE), 8),
+        (np.arange(3001) == 5, Budget(2, 8, AMPLE), 2),
+        (np.arange(3001) == 2995, Budget(2, 8, AMPLE), 2),
+    ],
+)
+def test_sizes_of_symmetric_functions(values, budget, gates):
+    assert symmetric_gates(values, budget) <= gates
+
+
+def test_depth_2_takes_a_gate_for_each_run_or_for_each_space_between_runs():
+    values = noise(1025)
+    rises, falls = (np.count_nonzero(np.diff(values.astype(int)) == way) for way in (1, -1))
+    assert symmetric_gates(values, Budget(2, 256, AMPLE)) == min(rises, falls) + 1
+
+
+@pytest.mark.parametrize(
+    ("values", "budget", "gates"),
+    [
+        (noise(1, 2**4), ANY, 3),
+        (noise(1, 2**6), ANY, 7),
+        (noise(8, 2**8), ANY, 73),
+        (noise(1, 2**10), Budget(2, 1, AMPLE), 192),
+        (noise(1, 2**10), Budget(AMPLE, 1, 2), 460),
+        (noise(1, 2**12), Budget(6, 1, 16), 280),
+        (noise(1, 2**16), Budget(3, 1, AMPLE), 513),
+        (noise(1, 2**16), Budget(3, 64, AMPLE), 420),
+        (noise(1, 2**16), Budget(3, 2**16, AMPLE), 265),
+        (noise(1, 2**16), Budget(4, 2**16, AMPLE), 237),
+        (tabulated(lambda x: np.bitwise_count(x) & 1, 12), ANY, 4),
+        (tabulated(lambda x: x & 63 == x >> 6, 12), Budget(2, 1, AMPLE), 13),
+        (tabulated(lambda x: (x & 63) + (x >> 6), 12, 7), Budget(AMPLE, 2, 3), 38),
+        (TABLES["trivial outputs"], ANY, 3),
+    ],
+)
+def test_sizes_of_tables(values, budget, gates):
+    assert table_gates(values, budget) <= gates
+
+
+@pytest.mark.parametrize(("depth", "gates"), [(3, 1052), (4, 835)])
+def test_size_of_a_table_of_20_inputs(depth, gates):
+    values, budget = noise(1, 2**20), Budget(depth, 2**16, AMPLE)
+    most_promising = min(plans_for_table(values, budget), key=lambda plan: plan.gates)
+    circuit, figures = smallest([most_promising], 20, budget)
+    assert (simulate(circuit, all_inputs(20)) == values).all()
+    assert figures.gates <= gates

@@ -10,18 +10,18 @@ from limen.circuit.metrics import info
 from limen.constructions.plan import Budget, Offer, Plan, best_offer, on_wires
 
 
-def apart_plan(choices: Sequence[Sequence[Plan]], inputs: int, budget: Budget) -> Plan | None:
-    """`choices` has the plans for each output. The result's figures are exact."""
-    parts = []
-    for plans in choices:
-        if not (part := best_offer(Offer(plan.gates, partial(_settled, plan, inputs, budget)) for plan in plans)):
-            return None
-        parts.append(part)
+def apart_plan(choices: Sequence[Sequence[Plan]], inputs: int, budget: Budget) -> Plan:
+    """`choices` has some plans for each output. If none of them turns out to fit, neither does the whole."""
 
     def make(builder: Builder, bits: Sequence[Bit]) -> list[Bit]:
-        return [bit for part in parts for bit in part.make(builder, bits)]
+        outputs = []
+        for plans in choices:
+            best = best_offer(Offer(plan.gates, partial(_settled, plan, inputs, budget)) for plan in plans)
+            outputs += best.make(builder, bits) if best else _copy(on_wires(plans[0].make, [inputs]), builder, bits)
+        return outputs
 
-    return Plan("apart", make, sum(part.gates for part in parts), max(part.depth for part in parts))
+    gates = sum(min(plan.gates for plan in plans) for plans in choices)
+    return Plan("apart", make, gates, max(min(plan.depth for plan in plans) for plans in choices))
 
 
 def _settled(plan: Plan, inputs: int, budget: Budget) -> Plan | None:

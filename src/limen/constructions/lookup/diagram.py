@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
 from limen.constructions.arithmetic.cells import both, either, majority
-from limen.constructions.lookup.line import Values
+from limen.constructions.lookup.line import Values, inputs_of
 from limen.constructions.lookup.rows import decoder
 from limen.constructions.plan import Budget, Plan
 from limen.constructions.trees import any_of, tree_depth, tree_gates
@@ -54,7 +54,7 @@ class Diagram:
 
 def diagram_plans(values: Values, budget: Budget) -> Iterator[Plan]:
     """The whole diagram, or for less depth its foot only: the rows that end in each subtable are then decoded."""
-    inputs = values.shape[1].bit_length() - 1
+    inputs = inputs_of(values)
     for height in sorted({inputs, min(inputs, 3 if inputs < 18 else 4)}):
         diagram = Diagram(values, height)
         rows = np.count_nonzero(diagram.tops, axis=1).max()

@@ -14,7 +14,6 @@ import numpy as np
 from limen.constructions.lookup.line import Axis, Edges, edges_of, values_of
 from limen.constructions.lookup.tracers import Trace, Tracer
 
-_CANDIDATES = 3  # phrases that are compared by how far the phrase after them gets
 _SPREAD = 0.6  # the longest jump, as a share of the word
 
 
@@ -24,10 +23,10 @@ class Dictionary(Tracer):
     slope = 1
     fewest_steps = 0
 
-    def __init__(self, axis: Axis, edges: Edges) -> None:
-        super().__init__(axis, edges)
+    def __init__(self, axis: Axis, edges: Edges, beam: int) -> None:
+        super().__init__(axis, edges, beam)
         self._order = max((axis.size.bit_length() + 1) // 3, 2)
-        self._length = length = 2**self._order - 1
+        self._length = length = (1 << self._order) - 1
         word = [0] * length + _shift_register(self._order) + [1] * length  # constant ends cost no gates
         self.reading = edges_of(np.array(word, bool))
         self._all = (1 << len(word)) - 1
@@ -37,7 +36,7 @@ class Dictionary(Tracer):
 
     @classmethod
     def usual_steps(cls, runs: int) -> float:
-        return 8 / (math.log2(runs) - 4)
+        return 8.8 / (math.log2(runs) - 4)
 
     def stock(self, steps: int) -> list[int]:
         """Jumps of all sizes, which on average undo the climb of one phrase."""
@@ -52,6 +51,7 @@ class Dictionary(Tracer):
             return self._survivors(in_stock << height >> top, position, stop)
 
         def promise(phrase: tuple[int, int]) -> float:
+            """A phrase is as good as the one after it gets far, and more jumps land in the word from its middle."""
             length, height = phrase
             off_centre = abs(height / self._length - 1.5)
             return length + len(phrases_from(position + length, height)) - 2 * off_centre
@@ -59,7 +59,7 @@ class Dictionary(Tracer):
         length, height = next(_longest_first(self._survivors(self._all, start, stop)))
         position, level = start + length, start + length - height
         while survivors := phrases_from(position, height):
-            length, end = max(islice(_longest_first(survivors), _CANDIDATES), key=promise)
+            length, end = max(islice(_longest_first(survivors), self.beam + 2), key=promise)
             drop = height + length - end
             steps.append((drop, position))
             left[drop] -= 1

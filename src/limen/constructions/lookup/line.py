@@ -1,5 +1,6 @@
 """Functions laid out along a line, where an input's position is a weighted sum of its bits."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -54,6 +55,16 @@ def read_off(builder: Builder, value: Form, edges: Edges) -> Bit:
     """A function of a form that is 1 from its last edge on, in a gate for each run: Minnick's construction."""
     passed = [builder.gate(value, stop) for stop in edges[1::2]]
     return builder.gate(value - telescope(builder, passed, edges[::2]), 0)
+
+
+def inputs_of(values: Values) -> int:
+    return int(values.shape[-1]).bit_length() - 1
+
+
+def looks_random(values: Values) -> bool:
+    """Whether each row is long, and a general compressor finds little structure in it."""
+    rows = np.packbits(np.atleast_2d(values), axis=1)
+    return values.shape[-1] >= 2**11 and all(len(zlib.compress(row.tobytes(), 1)) > 0.9 * len(row) for row in rows)
 
 
 def edges_of(values: Values) -> Edges:

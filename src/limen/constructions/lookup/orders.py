@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from limen.constructions.lookup.line import Values
+from limen.constructions.lookup.line import Values, inputs_of
 
 Order = Sequence[tuple[int, bool]]  # the inputs to keep, least significant first, and whether each is inverted
 
 _BEAM_EFFORT = 2**17  # the beam's width times the table's size
 _WIDEST_BEAM = 24
-_WEIGHINGS = 2_000  # in a round
+_POPULATION = 1_000
 _ROUNDS = 6
 
 
@@ -24,7 +24,7 @@ def cofactors(values: Values, bit: int) -> tuple[Values, Values]:
 
 def influences(values: Values) -> list[int]:
     """For each input, the pairs of entries that differ in it alone and have different values."""
-    inputs = values.shape[-1].bit_length() - 1
+    inputs = inputs_of(values)
     return [int(np.count_nonzero(np.not_equal(*cofactors(values, bit)))) for bit in range(inputs)]
 
 
@@ -39,7 +39,8 @@ def sums(weights: NDArray[Any]) -> NDArray[Any]:
 def reordered(values: Values, order: Order) -> Values:
     """The table of the inputs in `order`. Any other input is held at 0."""
     entries = sums(np.array([1 << bit for bit, _ in order], np.int32))
-    return np.take(values, entries ^ sum(inverted << bit for bit, inverted in order), axis=1)
+    table: Values = np.take(values, entries ^ sum(inverted << bit for bit, inverted in order), axis=1)
+    return table
 
 
 class _Start(NamedTuple):
@@ -55,7 +56,7 @@ class _Start(NamedTuple):
 def smoothest_order(values: Values) -> Order:
     """A beam search from the least significant input up. Each input joins the stretches so far in pairs."""
     width = max(min(_BEAM_EFFORT // values.size, _WIDEST_BEAM), 1)
-    starts = [_Start(0, [], list(range(values.shape[1].bit_length() - 1)), values, values)]
+    starts = [_Start(0, [], list(range(inputs_of(values))), values, values)]
     while starts[0].rest:
         longer = []
         for changes, order, rest, firsts, lasts in starts:
@@ -74,18 +75,19 @@ def weighings(row: Values) -> Iterator[list[int]]:
 
     A population of weights evolves under each bound. Two entries with equal sums and unequal values are a clash.
     """
-    rng, inputs, fewest = np.random.default_rng(0), len(row).bit_length() - 1, len(row)
+    rng, inputs, fewest = np.random.default_rng(0), inputs_of(row), len(row)
     for bound in (1 << bit for bit in range(inputs)):
-        weights = rng.integers(-bound, bound + 1, (_WEIGHINGS, inputs), np.int16)
-        for _ in range(_ROUNDS):
+        weights, found = rng.integers(-bound, bound + 1, (_POPULATION, inputs), np.int16), None
+        for _ in range(_ROUNDS if inputs > 4 else 1):
             keys = np.sort(2 * sums(weights) + row, axis=1)
-            changes = (keys[:, 1:] ^ keys[:, :-1]) & 1
-            clashes = ((keys[:, 1:] ^ keys[:, :-1]) == 1).sum(axis=1)
-            ranking = np.argsort(costs := changes.sum(axis=1) + 2 * clashes, kind="stable")
-            sound = ranking[clashes[ranking] == 0][:1]
-            if len(sound) and costs[sound[0]] < fewest:
-                fewest, found = costs[sound[0]], weights[sound[0]].tolist()
-                yield found
-            parents = weights[ranking[rng.integers(_WEIGHINGS // 20, size=_WEIGHINGS)]]
+            differences = keys[:, 1:] ^ keys[:, :-1]
+            changes, clashes = (differences & 1).sum(axis=1), (differences == 1).sum(axis=1)
+            sound = np.where(clashes, len(row), changes)
+            if sound.min() < fewest:
+                fewest, found = sound.min(), weights[sound.argmin()].tolist()
+            ranking = np.argsort(changes + 2 * clashes, kind="stable")
+            parents = weights[ranking[rng.integers(_POPULATION // 20, size=_POPULATION)]]
             fresh = rng.integers(-bound, bound + 1, parents.shape, np.int16)
             weights = np.where(rng.random(parents.shape) < 1.5 / inputs, fresh, parents)
+        if found:
+            yield found

@@ -11,7 +11,7 @@ from limen.circuit.form import Bit
 from limen.circuit.truth import TruthTable
 from limen.constructions.lookup.apart import apart_plan
 from limen.constructions.lookup.diagram import Diagram, diagram_plans
-from limen.constructions.lookup.line import Axis, Edges, Values, edges_of
+from limen.constructions.lookup.line import Axis, Edges, Values, edges_of, inputs_of, looks_random
 from limen.constructions.lookup.orders import Order, influences, reordered, smoothest_order, sums, weighings
 from limen.constructions.lookup.periodic import periodic_plans
 from limen.constructions.lookup.rows import row_plans
@@ -60,33 +60,34 @@ def _count_plans(bits: int, edges: Edges, budget: Budget) -> Iterator[Plan]:
     yield Plan("threshold", make, gates, gates, gates, gates * bits)
 
 
-def _varied_plans(values: Values, budget: Budget) -> Iterator[Plan]:
+def _varied_plans(values: Values, budget: Budget, hasty: bool = False) -> Iterator[Plan]:
     """For outputs that differ from each other and from the constants. Inputs that they all ignore are dropped."""
     used = [(bit, False) for bit, influence in enumerate(influences(values)) if influence]
-    return _within(budget, _reading(used, _essential_plans(reordered(values, used), budget)))
+    return _within(budget, _reading(used, _essential_plans(reordered(values, used), budget, hasty)))
 
 
-def _essential_plans(values: Values, budget: Budget) -> Iterator[Plan]:
-    inputs = values.shape[1].bit_length() - 1
+def _essential_plans(values: Values, budget: Budget, hasty: bool) -> Iterator[Plan]:
+    inputs = inputs_of(values)
     if len(values) == 1 and inputs > 1:
         for plan in _within(budget, threshold_plans(values[0])):
             yield plan
             return  # nothing beats one gate
         yield from _weighed_plans(values[0], budget)
-    elif len(values) > 1 and not _looks_random(values):
-        choices = [list(_varied_plans(row[None], budget)) for row in values]
-        yield from filter(None, [apart_plan(choices, inputs, budget)])
+    elif len(values) > 1 and not looks_random(values):
+        choices = [list(_varied_plans(row[None], budget, hasty=True)) for row in values]
+        if all(choices):
+            yield apart_plan(choices, inputs, budget)
     yield from term_plans(values, budget)
     yield from row_plans(values, budget)
     order = smoothest_order(values)
-    yield from _reading(order, binary_plans(reordered(values, order), budget))
+    yield from _reading(order, binary_plans(reordered(values, order), budget, hasty))
     order = _diagram_order(values)
     yield from _reading(order, diagram_plans(reordered(values, order), budget))
 
 
 def _weighed_plans(row: Values, budget: Budget) -> Iterator[Plan]:
     """For an output that is a function of the number of ones, or of another sum with small weights."""
-    inputs = len(row).bit_length() - 1
+    inputs = inputs_of(row)
     for weights in [[1] * inputs, *(weighings(row) if inputs <= _MOST_WEIGHED else ())]:
         order = [(bit, weight < 0) for bit, weight in enumerate(weights)]
         axis = Axis(tuple(map(abs, weights)))
@@ -106,16 +107,10 @@ def _diagram_order(values: Values) -> Order:
     """The given order or that of influence, which brings bits of equal rank together, from either end."""
     weights = influences(values)
     given, by_influence = list(range(len(weights))), sorted(range(len(weights)), key=weights.__getitem__)
-    if _looks_random(values):
+    if looks_random(values):
         return [(bit, False) for bit in given]
     orders = [[(bit, False) for bit in bits[::way]] for bits in (given, by_influence) for way in (1, -1)]
     return min(orders, key=lambda order: Diagram(reordered(values, order), len(order)).gates)
-
-
-def _looks_random(values: Values) -> bool:
-    """A large table in which each input flips each output about half of the time has no structure to look for."""
-    pairs = values.shape[1] // 2
-    return pairs >= 2**9 and all(abs(flips / pairs - 0.5) < 0.1 for row in values for flips in influences(row))
 
 
 def _reading(order: Order, plans: Iterable[Plan]) -> Iterator[Plan]:

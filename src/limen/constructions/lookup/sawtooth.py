@@ -16,17 +16,14 @@ import numpy as np
 from limen.constructions.lookup.line import Axis, Edges
 from limen.constructions.lookup.tracers import Trace, Tracer
 
-_WIDEST_BEAM = 8
-_BEAM_EFFORT = 150_000  # a long line gets a narrow beam, which bounds the time of a pass
-
 
 class Sawtooth(Tracer):
     slope = 1
     fewest_steps = 1
+    is_choosy = True
 
-    def __init__(self, axis: Axis, edges: Edges) -> None:
-        super().__init__(axis, edges)
-        self._beam = max(min(_BEAM_EFFORT // ((len(edges) + 1) << axis.lane_bits), _WIDEST_BEAM), 1)
+    def __init__(self, axis: Axis, edges: Edges, beam: int) -> None:
+        super().__init__(axis, edges, beam)
         self._gaps: list[int] = np.diff(self.edges[::2]).tolist()
         gaps = np.diff(np.union1d(self.edges[2::2], range(0, axis.size, axis.page)))
         slack = np.random.default_rng(0).integers(self.slope, size=len(gaps) + 1)
@@ -46,7 +43,7 @@ class Sawtooth(Tracer):
             place, next_start = max(edges[end], start), min(edges[end + 1], stop)
             if next_start == stop or not (longer := shelf.extend(ways, place, next_start)):
                 break
-            ways = longer[: self._beam]
+            ways = longer[: self.beam]
         return shelf.finish(ways[0], min(place, stop), next_start)
 
 

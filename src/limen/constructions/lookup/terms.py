@@ -8,7 +8,7 @@ import numpy as np
 
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
-from limen.constructions.lookup.line import Values
+from limen.constructions.lookup.line import Values, inputs_of
 from limen.constructions.plan import AMPLE, Budget, Plan, ladder
 from limen.constructions.trees import all_of, any_of, tree_depth, tree_gates
 
@@ -17,7 +17,7 @@ Term = tuple[tuple[int, int], ...]  # the inputs that it reads, each with the va
 
 def term_plans(values: Values, budget: Budget) -> Iterator[Plan]:
     """Covers are listed only as far as decoding rows would cost. A longer one is for depth 2, and takes no trees."""
-    enough = 4 << values.shape[1].bit_length() // 2
+    enough = 4 << (inputs_of(values) + 1) // 2
     inverted, covers = zip(*(_shorter_cover(row, enough) for row in values), strict=True)
     ands = {term for cover in covers for term in cover if len(term) > 1}
     longest, most = max(map(len, ands), default=1), max(map(len, covers))
@@ -47,7 +47,7 @@ def _shorter_cover(row: Values, enough: int) -> tuple[bool, list[Term]]:
 
 def _cover(row: Values) -> Iterator[Term]:
     ones = int.from_bytes(np.packbits(row, bitorder="little").tobytes(), "little")
-    return _between(ones, ones, len(row).bit_length() - 1, ())
+    return _between(ones, ones, inputs_of(row), ())
 
 
 def _between(must: int, may: int, inputs: int, prefix: Term) -> Generator[Term, None, int]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
-from limen.constructions.lookup.line import Values
+from limen.constructions.lookup.line import Values, inputs_of
 from limen.constructions.lookup.orders import cofactors, sums
 from limen.constructions.plan import Plan
 
@@ -16,7 +16,7 @@ _MOST_NODES = 2_000  # of branch and bound; unlike a time limit, it gives the sa
 
 
 def threshold_plans(row: Values) -> Iterator[Plan]:
-    inputs = len(row).bit_length() - 1
+    inputs = inputs_of(row)
     signs = []
     for off, on in (cofactors(row, i) for i in range(inputs)):
         if (off > on).any() and (off < on).any():
@@ -37,14 +37,15 @@ def _least_weights(row: Values, signs: Sequence[int]) -> list[int] | None:
     sides = [np.flatnonzero(~row), np.flatnonzero(row)]
     entries = np.array([side[0] for side in sides])
     for integral in (False, True):
-        while (weights := _solve(row, signs, entries, integral)) is not None:
+        while True:
+            if (found := _solve(row, signs, entries, integral)) is None:
+                return None
+            weights = found
             totals = sums(weights)
             zeros, ones = totals[sides[0]], totals[sides[1]]
             if ones.min() - zeros.max() > 0.99:  # the sums of integers are exact
                 break
             entries = np.union1d(entries, [*sides[0][_least(-zeros)], *sides[1][_least(ones)]])
-        else:
-            return None
     return [int(weight) for weight in weights]
 
 

@@ -22,18 +22,21 @@ class Trace(NamedTuple):
 
 
 class Tracer(ABC):
+    """A tracer that searches weighs at most `beam` choices at a time."""
+
     slope: int
     fewest_steps: int  # for each run, if a block's fresh level counts as a step
+    is_choosy = False  # whether one stock can serve much better than another of its size
     reading: Edges = (0,)  # the heights at which the value changes
 
-    def __init__(self, axis: Axis, edges: Edges) -> None:
-        self.axis = axis
+    def __init__(self, axis: Axis, edges: Edges, beam: int) -> None:
+        self.axis, self.beam = axis, beam
         self.edges = (-1, -1, *edges, *[axis.size] * 3)  # empty runs at both ends spare every test of an index
 
     @classmethod
     def usual_steps(cls, runs: int) -> float:
         """For each run, on a random line of so many: where the search for a stock starts."""
-        return 1.05 * cls.fewest_steps
+        return cls.fewest_steps
 
     @abstractmethod
     def stock(self, steps: int) -> list[int]:

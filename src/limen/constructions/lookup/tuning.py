@@ -10,9 +10,20 @@ from limen.constructions.lookup.line import Axis, Edges
 from limen.constructions.lookup.staircase import Block, Staircase
 from limen.constructions.lookup.tracers import Tracer
 
+_WIDEST_BEAM = 8
+_MOST_GROWTHS = 4
 _TRIALS_PER_RUN = 4  # a short line has few stocks worth trying
 _FEWEST_TRIALS = 5
-_GROWTH = 1.06
+
+
+class Effort(NamedTuple):
+    """How many runs a search may trace, which bounds its time alike on every machine."""
+
+    first: int  # in finding the stock's size; it also sets the beam's width
+    later: int  # in changing single drops
+
+
+THOROUGH, MODERATE, HASTY = Effort(140_000, 40_000), Effort(140_000, 6_000), Effort(10_000, 1_000)
 
 
 class _Cover(NamedTuple):
@@ -23,26 +34,25 @@ class _Cover(NamedTuple):
 
 @lru_cache(maxsize=64)
 def tuned(
-    kind: type[Tracer], axis: Axis, tracks: tuple[Edges, ...], steps: int, most_steps: int, effort: int
+    kind: type[Tracer], axis: Axis, tracks: tuple[Edges, ...], steps: int, most_steps: int, effort: Effort
 ) -> Staircase:
-    """Start with `steps` for the busiest track, add more while that pays, and then change one drop at a time.
-
-    The last stage traces about `effort` runs in all.
-    """
-    tracers, busiest = [kind(axis, edges) for edges in tracks], max(1, *map(len, tracks))
+    """Start with `steps` for the busiest track, add more while that pays, and then change one drop at a time."""
+    runs, busiest = sum(map(len, tracks)) // 2 + 1, max(map(len, tracks))
+    passes = max(effort.first // runs, 1)
+    tracers = [kind(axis, edges, beam=min(passes, _WIDEST_BEAM)) for edges in tracks]
 
     def cover_with(steps: int) -> _Cover:
         shares = [max(math.ceil((steps + 1) * len(edges) / busiest) - 1, bool(axis.lane_bits)) for edges in tracks]
         return _cover(tracers, [tracer.stock(share) for tracer, share in zip(tracers, shares, strict=True)])
 
     best = cover_with(steps)
-    while steps < most_steps:
-        steps = min(math.ceil(_GROWTH * steps + 0.5), most_steps)
-        if (larger := cover_with(steps)).cost >= best.cost:
+    for _ in range(min(passes, _MOST_GROWTHS + 1) - 1):
+        steps += 1 + math.isqrt(steps) // 2
+        if steps > most_steps or (larger := cover_with(steps)).cost >= best.cost:
             break
         best = larger
-    runs = sum(map(len, tracks)) // 2 + 1
-    if most_steps and (trials := min(_TRIALS_PER_RUN * runs, effort // runs)) >= _FEWEST_TRIALS:
+    trials = min(_TRIALS_PER_RUN * runs, effort.later // runs)
+    if kind.is_choosy and most_steps and trials >= _FEWEST_TRIALS:
         best = _improved(best, tracers, most_steps, trials)
     return Staircase(axis, kind.slope, tracers[0].reading, best.blocks)
 
