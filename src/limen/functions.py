@@ -52,7 +52,8 @@ def popcount(builder: Builder, bits: Bits, **options: Unpack[Options]) -> list[B
 
 def table(builder: Builder, bits: Bits, values: TruthTable | TableSource, **options: Unpack[Options]) -> list[Bit]:
     """The value of a function, a list or a truth table at the number that the bits spell."""
-    planner, limits = planner_for("table", {"bits": len(bits), "table": values, **options})
+    request: Any = {"bits": len(bits), "table": values, **options}
+    planner, limits = planner_for("table", request)
     return planner.choose(limits)[0].make(builder, [builder.checked_bit(bit) for bit in bits])
 
 

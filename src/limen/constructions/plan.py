@@ -53,10 +53,10 @@ class Offer(NamedTuple):
     work_out: Callable[[], "Plan | Offer | None"]
 
 
-def best_offer(offers: Iterable[Offer]) -> Plan | None:
+def best_offer(offers: Iterable[Plan | Offer]) -> Plan | None:
     """The plan with the fewest gates, working out only the offers whose floors are below it."""
     serial = count()
-    queue: list[tuple[int, bool, int, Plan | Offer]] = [(offer.gates, True, next(serial), offer) for offer in offers]
+    queue = [(offer.gates, isinstance(offer, Offer), next(serial), offer) for offer in offers]
     heapq.heapify(queue)
     while queue:
         *_, least = heapq.heappop(queue)

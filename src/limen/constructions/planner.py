@@ -1,6 +1,8 @@
 """Builds a named function by the plan with the fewest gates within the user's limits."""
 
-from collections.abc import Callable, Iterable, Iterator
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import islice
@@ -58,6 +60,18 @@ def planner_for(function: str, request: Request) -> tuple["Planner", Limits]:
     return Planner(function, task_for(function, operands), method), limits
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A build makes millions of forms and no cycles, so looking for garbage would only double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Planner:
     def __init__(self, function: str, task: Task, method: str | None) -> None:
         self.function, self.task, self.method = function, task, method
@@ -82,12 +96,13 @@ class Planner:
         """Weights go past the usual limit only where nothing lighter meets the limits that were stated."""
         for weight in [stated.max_weight] if stated.max_weight else [USUAL_MAX_WEIGHT, None]:
             limits = replace(stated, max_weight=weight)
-            limits = replace(limits, max_depth=stated.max_depth or self.usual_depth(stated, limits))
-            if found := self.within(limits):
-                return found
+            depths = [stated.max_depth] if stated.max_depth else [self._usual_depth(stated, limits), None]
+            for depth in dict.fromkeys(depths):
+                if found := self.within(replace(limits, max_depth=depth)):
+                    return found
         raise out_of_reach(self._nearest(stated))
 
-    def usual_depth(self, stated: Limits, limits: Limits) -> int | None:
+    def _usual_depth(self, stated: Limits, limits: Limits) -> int | None:
         """It depends on which limits were stated, not on their values, so that loosening one never adds gates."""
         tight = Limits(None, 1 if stated.max_weight else limits.max_weight, 2 if stated.max_fan_in else None)
         is_free = not stated.max_weight and not stated.max_fan_in
@@ -112,9 +127,11 @@ class Planner:
             return None if limits.exceeded_by(figures) else replace(plan, gates=figures.gates)
 
         built: dict[object, tuple[Circuit, Metrics]] = {}
-        best = best_offer(filter(None, map(settled, self._candidates(budget))))
-        return best and (best, Design(*built[best.make], best.name, limits))
+        own = () if self.method else self.task.own(budget)
+        best = best_offer(filter(None, map(settled, [*own, *self.published])))
+        return (best, Design(*built[best.make], best.name, limits)) if best else None
 
+    @_without_collection()
     def built(self, plan: Plan) -> tuple[Circuit, Metrics]:
         task, builder = self.task, Builder()
         operands = [builder.input(name, width, task.signed_inputs) for name, width in task.inputs.items()]
@@ -128,13 +145,10 @@ class Planner:
         weight = min(limits.max_weight or self._heaviest, self._heaviest)
         return Budget(min(limits.max_depth or AMPLE, AMPLE), weight, min(max(limits.max_fan_in or AMPLE, 2), AMPLE))
 
-    def _candidates(self, budget: Budget) -> Iterable[Plan | Offer | None]:
-        return self.published if self.method else [*self.task.own(budget), *self.published]
-
     def _has_plan(self, limits: Limits) -> bool:
         """Whether some plan's floors fit. It builds nothing, and stops at the first."""
         budget = self.budget(limits)
-        for found in self._candidates(budget):
+        for found in self.published if self.method else self.task.own(budget):
             while isinstance(found, Offer):
                 found = found.work_out()
             if found and found.fits(budget):

@@ -148,7 +148,9 @@ def _compare(inputs: dict[str, int], widths: list[int], signed: bool) -> Task:
         for plan in paper.comparison_plans(max(widths)):
             yield replace(_loosened(plan, widths), make=partial(_on_aligned, plan, signed))
 
-    return Task(inputs, {"out": 1}, 3, lambda budget: [comparison_plan(*widths, signed, budget)], published)
+    return Task(
+        inputs, {"out": 1}, 3, lambda budget: [comparison_plan(widths[0], widths[1], signed, budget)], published
+    )
 
 
 def _on_aligned(plan: Plan, signed: bool, builder: Builder, *operands: Sequence[Bit]) -> list[Bit]:
@@ -157,11 +159,13 @@ def _on_aligned(plan: Plan, signed: bool, builder: Builder, *operands: Sequence[
 
 def _loosened(plan: Plan, widths: Sequence[int]) -> Plan:
     """Floors for operands of one width are too high where the narrower one is padded."""
-    return plan if min(widths) == max(widths) else Plan(plan.name, plan.make, plan.gates // 8, 0)
+    if min(widths) == max(widths):
+        return plan
+    return replace(plan, gates=plan.gates // 8, depth=min(plan.depth, max(widths) // 2, 2), fan_in=plan.fan_in // 8)
 
 
 def _equal(inputs: dict[str, int], widths: list[int], signed: bool) -> Task:
-    return Task(inputs, {"out": 1}, 2, lambda budget: [equality_plan(*widths, signed, budget)])
+    return Task(inputs, {"out": 1}, 2, lambda budget: [equality_plan(widths[0], widths[1], signed, budget)])
 
 
 def _of_two(make_total: Callable[..., Total], inputs: dict[str, int], widths: list[int], signed: bool) -> Task:
@@ -174,18 +178,18 @@ def _of_two(make_total: Callable[..., Total], inputs: dict[str, int], widths: li
 
 
 def _sum(inputs: dict[str, int], widths: list[int], signed: bool) -> Task:
-    total = sum_total(widths, signed)
-    return Task(inputs, {"out": total.shape.width}, 6, partial(_totalled, total), partial(_block_save, total))
+    total, depth = sum_total(widths, signed), 6 + max(widths) // 128
+    return Task(inputs, {"out": total.shape.width}, depth, partial(_totalled, total), partial(_block_save, total))
 
 
 def _multiply(inputs: dict[str, int], widths: list[int], signed: bool) -> Task:
     own, published = partial(product_offers, widths, signed), partial(_block_save, product_total(widths, signed))
-    return Task(inputs, {"out": sum(widths)}, 6, own, published)
+    return Task(inputs, {"out": sum(widths)}, 6 + 2 * ((sum(widths) - 1) // 64).bit_length(), own, published)
 
 
 def _divide(inputs: dict[str, int], widths: list[int], signed: bool) -> Task:
     outputs, depth = {"out": widths[0], "remainder": min(widths)}, (widths[0] + 4 if widths[0] <= 16 else 6 * widths[0])
-    return Task(inputs, outputs, depth + 10 * signed, partial(division_offers, *widths, signed))
+    return Task(inputs, outputs, depth + 10 * signed, partial(division_offers, widths[0], widths[1], signed))
 
 
 def _sort(inputs: dict[str, int], widths: list[int], signed: bool) -> Task:

@@ -63,7 +63,10 @@ def _of_two(
 
     def columns(_: Builder, a: Sequence[Bit], b: Sequence[Bit]) -> Columns:
         a, b = aligned([a, b], signed)
-        return [*([x, y][: 2 if signed or i < widths[1] else 1] for i, (x, y) in enumerate(zip(first(a), b))), []]
+        return [
+            *([x, y][: 2 if signed or i < widths[1] else 1] for i, (x, y) in enumerate(zip(first(a), b, strict=True))),
+            [],
+        ]
 
     heights = tuple(map(len, columns(Builder(), *([0] * own for own in widths))))
     return Total(Shape(heights, repeats=signed and min(widths) < width), columns, result)

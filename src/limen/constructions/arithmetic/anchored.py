@@ -26,7 +26,7 @@ def anchored_plan(shape: Shape, budget: Budget) -> Plan | None:
 
 
 def _make(builder: Builder, columns: Columns, *, shape: Shape, budget: Budget, path: Sequence[Block]) -> list[Bit]:
-    total = _Sum(builder, columns, Blocks(shape, budget))
+    total = _Sum(builder, columns, shape, budget.weight)
     for block in path:
         total.add(block)
     return total.bits
@@ -35,8 +35,8 @@ def _make(builder: Builder, columns: Columns, *, shape: Shape, budget: Budget, p
 class _Sum:
     """Works up through the blocks. The carry into the next is `estimate + chain // scale`, and also `carry`."""
 
-    def __init__(self, builder: Builder, columns: Columns, blocks: Blocks) -> None:
-        self.builder, self.blocks, self.shape = builder, blocks, blocks.shape
+    def __init__(self, builder: Builder, columns: Columns, shape: Shape, weight: int) -> None:
+        self.builder, self.shape, self.weight = builder, shape, weight
         self.sums = [builder.sum(column) for column in columns]
         self.bits: list[Bit] = []
         self.summaries: list[Summary] = []
@@ -47,12 +47,11 @@ class _Sum:
         if block.ending == Ending.FAR:
             self._add_far(block)
             return
-        layers_left = self.blocks.budget.depth - block.context.layer
-        for segment in self.blocks.segments(block.context, block.anchor, block.length, block.ending != Ending.RIPPLE):
-            self._add_segment(block.anchor, segment, layers_left)
+        for segment in block.segments:
+            self._add_segment(block.anchor, segment, block.layers_left)
         if block.ending != Ending.RIPPLE:
-            self._close(block, layers_left)
-        elif self.blocks.greatest_carry > 1 or any(self.blocks.estimates):
+            self._close(block)
+        elif not self.shape.is_binary:
             self.estimate, self.chain, self.scale = self.carry, self.builder.form(0), 1
         else:
             self.chain, self.scale = self.carry, 1
@@ -74,16 +73,15 @@ class _Sum:
         self.bits += peeling.digit_bits(builder, fine, straddle)
         self.carry = coarse + builder.sum(fine[(1 << straddle) - 1 :: 1 << straddle])
 
-    def _close(self, block: Block, layers_left: int) -> None:
+    def _close(self, block: Block) -> None:
         """Find the next anchor's carry, and the bits up to it."""
         builder, start, stop = self.builder, len(self.bits), block.anchor + block.length
-        guarded = self.blocks.is_guarded(block.context.layer)
-        self.estimate, outcomes = (self._guarded_outcomes if guarded else self._outcomes)(block, stop)
+        self.estimate, outcomes = (self._guarded_outcomes if block.estimate is None else self._outcomes)(block, stop)
         self.summaries.append((outcomes[0], outcomes[-1]))
         if block.anchor:
             self.chain, self.scale = builder.sum(outcomes) * self.scale + self.chain, 2 * self.scale
             if block.ending == Ending.STRETCH:
-                last_bit = stretches.carry(builder, self.summaries, self.blocks.budget.weight)
+                last_bit = stretches.carry(builder, self.summaries, self.weight)
             else:
                 last_bit = builder.at_least(self.chain, self.scale)
         else:
@@ -91,14 +89,12 @@ class _Sum:
         if not block.anchor or block.ending != Ending.CHAIN:
             self.chain, self.scale = last_bit, 1
         low = self._window(start, stop) + self.carry - (self.estimate + last_bit) * (1 << (stop - start))
-        self.bits += peeling.output_bits(builder, low, stop - start, layers_left)
+        self.bits += peeling.output_bits(builder, low, stop - start, block.layers_left)
         self.carry = self.estimate + last_bit
 
     def _outcomes(self, block: Block, stop: int) -> tuple[Form, list[Form]]:
         """The estimate at `stop`, and its last bit if the anchor's is 0 and if it is 1."""
-        steps = self.blocks.estimate_steps(block.context, block.anchor, stop)
-        assert steps is not None
-        estimate, modulus = self._estimate(stop, steps), 1 << block.length
+        estimate, modulus = self._estimate(stop, block.estimate or ()), 1 << block.length
         rest = self._window(block.anchor, stop) + self.estimate - estimate * modulus
         return estimate, [self.builder.at_least(rest + bit, modulus) for bit in range(2 if block.anchor else 1)]
 
@@ -111,13 +107,13 @@ class _Sum:
         return estimate, [carry - estimate for carry in carries]
 
     def _estimate(self, stop: int, steps: peeling.Steps) -> Form:
-        guard, high = self.shape.guards[stop], self.blocks.estimates[stop]
+        guard, high = self.shape.guards[stop], self.shape.estimates[stop]
         return peeling.peel(self.builder, self._window(guard, stop), 1 << (stop - guard), high, steps)
 
     def _add_far(self, block: Block) -> None:
         stop = block.anchor + block.length
         has_top = stop == self.shape.width and not self.shape.wraps
-        sums, weight = self.sums[block.anchor : stop - has_top], self.blocks.budget.weight
-        bits, self.carry, summary = stretches.far_block(self.builder, sums, self.summaries, self.carry, weight)
+        sums = self.sums[block.anchor : stop - has_top]
+        bits, self.carry, summary = stretches.far_block(self.builder, sums, self.summaries, self.carry, self.weight)
         self.bits += bits + [self.builder.at_least(self.sums[-1] + self.carry, 1)] * has_top
         self.summaries.append(summary)

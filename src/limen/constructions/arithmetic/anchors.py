@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from limen.constructions.arithmetic import stretches
-from limen.constructions.arithmetic.blocks import MOST_BLOCK_COLUMNS, Blocks, Context, Costs, Indices
+from limen.constructions.arithmetic.blocks import MOST_BLOCK_COLUMNS, Blocks, Context, Costs, Indices, Segment
+from limen.constructions.arithmetic.peeling import Steps
 
 _UNCOUNTED = 10**9  # in place of the number of summaries, once some block has none
 _FAR = 10**9  # in place of the slots, once the chain is too long for any gate
@@ -36,8 +37,10 @@ class State(NamedTuple):
 class Block(NamedTuple):
     anchor: int
     length: int
-    context: Context
     ending: Ending
+    layers_left: int  # once its carries are exact
+    segments: list[Segment]
+    estimate: Steps | None  # of the next anchor's carry, unless there is no time for it ahead of the summary
 
 
 class _Move(NamedTuple):
@@ -81,7 +84,7 @@ def cheapest_blocks(blocks: Blocks) -> tuple[int, list[Block]] | None:
 def _moves(blocks: Blocks, state: State) -> Iterator[tuple[Ending, State | None, Costs]]:
     """Each ending, the state that follows (None for the end), and [anchor, length] costs; one row serves for all."""
     layer, summaries, slots, has_estimate = state
-    is_binary, budget = not any(blocks.estimates) and blocks.greatest_carry <= 1, blocks.budget
+    is_binary, budget = blocks.shape.is_binary, blocks.budget
     counted = is_binary and summaries < _UNCOUNTED
     more = summaries + 1 if counted else _UNCOUNTED
     if counted and summaries and layer == 2 < budget.depth and not blocks.shape.repeats:
@@ -90,8 +93,7 @@ def _moves(blocks: Blocks, state: State) -> Iterator[tuple[Ending, State | None,
     if slots == _FAR:
         return
     context = _context(blocks, state)
-    plain = blocks.plain(context).copy()
-    plain[:, 0] = np.inf
+    plain = blocks.plain(context)
     yield Ending.RIPPLE, None, plain
     yield Ending.RIPPLE, State(layer + 1, more if layer == 1 else _UNCOUNTED, 0, is_binary), plain
     if summaries and not slots:
@@ -122,13 +124,18 @@ def _trace(blocks: Blocks, arrivals: dict[State | None, list[_Move]]) -> list[Bl
     state, stop = None, blocks.shape.width
     while stop:
         options = (
-            (move.costs[row, stop - anchor], move.source, move.ending, anchor)
+            (move.costs[row, stop - move.anchors[row]], move.source, move.ending, int(move.anchors[row]))
             for move in arrivals[state]
-            for row, anchor in enumerate(move.anchors.tolist())
-            if 0 <= stop - anchor < move.costs.shape[1]
+            for row in range(*np.searchsorted(move.anchors, [stop - move.costs.shape[1], stop], "right"))
         )
         _, state, ending, anchor = min(options, key=lambda option: option[:2])
         if ending != Ending.WAIT:
-            path.append(Block(anchor, stop - anchor, _context(blocks, state), ending))
+            path.append(_block(blocks, _context(blocks, state), anchor, stop - anchor, ending))
         stop = anchor
     return path[::-1]
+
+
+def _block(blocks: Blocks, context: Context, anchor: int, length: int, ending: Ending) -> Block:
+    segments = [] if ending == Ending.FAR else blocks.segments(context, anchor, length, ending != Ending.RIPPLE)
+    steps = None if blocks.is_guarded(context.layer) else blocks.estimate_steps(context, anchor, anchor + length)
+    return Block(anchor, length, ending, blocks.budget.depth - context.layer, segments, steps)

@@ -46,10 +46,9 @@ class Blocks:
         self.shape, self.budget = shape, budget
         self.greatest_carry = max(shape.carries)
         self.useful_layers = self.greatest_carry.bit_length() + 2
-        self.estimates = [shape.high(guard, k, k) for k, guard in enumerate(shape.guards)]
         self._wires = np.cumsum([0, *shape.heights])
         carries = np.array(shape.carries)
-        self._carry_wires = carries + ((carries > 1) | (np.array(self.estimates) > 0))
+        self._carry_wires = carries + ((carries > 1) | (np.array(self.shape.estimates) > 0))
         self._ends = np.maximum.accumulate([0, *(i + 1 if height else 0 for i, height in enumerate(shape.heights))])
         self._weight_bits = min(budget.weight.bit_length(), 2 * shape.width + self.useful_layers)
         self._longest = min(self._weight_bits + shape.width - int(self._ends[-1]), shape.width)
@@ -86,15 +85,15 @@ class Blocks:
     def estimate_steps(self, context: Context, anchor: int, stop: int) -> Steps | None:
         """How a closed block peels the estimate of its last carry, in time for the chain to read it."""
         guard = self.shape.guards[stop]
-        if self.estimates[stop] and not self._reads(guard, stop, 0):
+        if self.shape.estimates[stop] and not self._reads(guard, stop, 0):
             return None
         heaviest = min(self._heaviest(stop - anchor), self._heaviest(context.slots + 1))
         heaviest = min(heaviest, max(self._heaviest(stop - guard), 1))
-        return peeling.cheapest_steps(self.estimates[stop], context.layer - 2, heaviest)
+        return peeling.cheapest_steps(self.shape.estimates[stop], context.layer - 2, heaviest)
 
     def is_guarded(self, layer: int) -> bool:
         """Whether there is no time for an estimate ahead of the generate and propagate bits."""
-        return layer == 2 and any(self.estimates)
+        return layer == 2 and not self.shape.is_binary
 
     def _key(self, context: Context) -> tuple[Context, int, int]:
         """The context with all that cannot matter cut off, the layers after it, and the fan-in that is left."""
@@ -111,7 +110,7 @@ class Blocks:
     def _reads(self, start: Indices | int, stop: Indices | int, shift: int) -> NDArray[np.bool_]:
         """Whether one gate can weigh these columns, 2^shift times over."""
         span = np.maximum(self._ends[stop] - start, 1)
-        return np.less_equal(span + shift + self.shape.repeats, self._weight_bits)
+        return np.asarray(span + shift + self.shape.repeats <= self._weight_bits)
 
     def _places(self, first: bool) -> tuple[Indices, int]:
         """The anchors and the greatest length in a table."""
@@ -137,18 +136,21 @@ class Blocks:
             allowed = light[:, None] & (np.maximum(carry_fan_in, output_fan_in) <= room)
             totals = np.where(allowed, own + costs[rows, length - widths], np.inf)
             costs[rows, length], choices[rows, length] = totals.min(axis=1), totals.argmin(axis=1) + 1
+        costs[:, 0] = np.inf  # an empty block is no block
         return costs, choices
 
     def _closed_costs(self, context: Context, layers_left: int, room: int) -> tuple[Costs, Indices]:
-        plain = self._plain(context, layers_left, room)[0]
+        plain = self._plain(context, layers_left, room)[0].copy()
+        plain[:, 0] = 0
         anchors, longest = self._places(context.first)
         costs, choices = np.full(plain.shape, np.inf), np.zeros(plain.shape, np.int64)
         if context.layer < 2 or context.slots >= self._weight_bits:
             return costs, choices
-        for length in range(1, min(longest, self.shape.width - 1) + 1):
+        outputs = self._outputs(layers_left)
+        for length in range(1, min(longest, self.shape.width - 1) + 1 if layers_left else 0):
             starts = anchors[: self.shape.width - length]
             stops, rows = starts + length, slice(len(starts))
-            own = self._outputs(layers_left)[1 : length + 1]
+            own = outputs[1 : length + 1]
             widths = np.arange(1, len(own) + 1)
             fan_in = self._fan_in(stops[:, None] - widths, stops[:, None]) + self._carry_wires[stops, None] + own - 1
             totals = np.where(fan_in <= room, own + plain[rows, length - widths], np.inf)
@@ -163,24 +165,24 @@ class Blocks:
 
     def _fan_in(self, start: Indices, stop: Indices) -> Indices:
         """The wires of some columns and of the carry into them."""
-        return self._wires[stop] - self._wires[start] + self._carry_wires[start]
+        return np.asarray(self._wires[stop] - self._wires[start] + self._carry_wires[start])
 
     def _anchor_costs(self, layer: int, heaviest: int) -> Costs:
         """[column]: the gates of the estimate of its carry."""
         costs = []
-        for stop, (high, guard) in enumerate(zip(self.estimates, self.shape.guards, strict=True)):
+        for stop, (high, guard) in enumerate(zip(self.shape.estimates, self.shape.guards, strict=True)):
             steps = peeling.cheapest_steps(high, layer - 2, min(heaviest, max(self._heaviest(stop - guard), 1)))
             costs.append(math.inf if steps is None else peeling.step_gates(high, steps))
         guards, stops = np.array(self.shape.guards), np.arange(len(costs))
         fits = self._reads(guards, stops, 0) & (self._wires - self._wires[guards] + costs <= self.budget.fan_in)
-        return np.where(fits | (np.array(self.estimates) == 0), costs, np.inf)
+        return np.where(fits | (np.array(self.shape.estimates) == 0), costs, np.inf)
 
     def _summary_costs(self, starts: Indices, stops: Indices) -> Costs:
         """A block's generate and propagate gates. The first block needs no second, and lone bits generate nothing."""
         fan_in = self._wires[stops] - self._wires[starts]
-        if any(self.estimates):
+        if not self.shape.is_binary:
             fan_in = fan_in + self._carry_wires[starts] + self._carry_wires[stops]
-        generates = any(self.estimates) | (self._doubles[stops] > self._doubles[starts])
+        generates = (not self.shape.is_binary) | (self._doubles[stops] > self._doubles[starts])
         fits = self._reads(starts, stops, 0) & (fan_in <= self.budget.fan_in)
         return np.where(fits, generates.astype(int) + (starts > 0), np.inf)
 
@@ -193,7 +195,7 @@ class Blocks:
         starts = self._places(first)[0][: self.shape.width - length]
         stops, guards = starts + length, np.array(self.shape.guards)[starts]
         gates = [
-            self.estimates[stop] + sum(guarded_highs(self.shape, start, stop))
+            self.shape.estimates[stop] + sum(guarded_highs(self.shape, start, stop))
             for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
         ]
         fits = self._reads(guards, stops, 0) & (self._wires[stops] - self._wires[guards] <= self.budget.fan_in)

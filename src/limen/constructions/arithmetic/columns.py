@@ -49,6 +49,16 @@ class Shape:
             guards.append(guard)
         return guards
 
+    @cached_property
+    def estimates(self) -> list[int]:
+        """The greatest carry into each column from its guard up, which falls short of the true one by at most 1."""
+        return [self.high(guard, k, k) for k, guard in enumerate(self.guards)]
+
+    @cached_property
+    def is_binary(self) -> bool:
+        """Whether each carry is one bit, as in a sum of two numbers, and so needs no estimate."""
+        return max(self.carries) <= 1 and not any(self.estimates)
+
 
 def measured(plan: Plan, shape: Shape) -> Plan:
     """A plan for columns, with its exact figures."""

@@ -3,33 +3,42 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import product
+from typing import NamedTuple
 
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
 from limen.constructions.arithmetic import peeling
 from limen.constructions.arithmetic.peeling import Peel
-from limen.constructions.plan import Budget, Plan, cheapest
+from limen.constructions.plan import Budget, Plan
+
+
+class Counter(NamedTuple):
+    plan: Plan  # with exact figures
+    delays: list[int]  # the depth of each output
 
 
 @cache
-def counter_plan(size: int, width: int, budget: Budget) -> Plan | None:
+def peeled_counter(size: int, width: int, budget: Budget) -> Counter | None:
     """Peel what lies above the wanted bits, and then those bits."""
-    return cheapest(_counter_plans(size, width, budget))
+    counters = (counter for counter in _counters(size, width, budget) if counter.plan.fits(budget))
+    return min(counters, key=lambda counter: (counter.plan.gates, counter.plan.depth), default=None)
 
 
-def _counter_plans(size: int, width: int, budget: Budget) -> Iterator[Plan]:
+def _counters(size: int, width: int, budget: Budget) -> Iterator[Counter]:
     heaviest = min(budget.weight >> width, size)
     for layer, straddle in product(range(1, min(budget.depth, size.bit_length()) + 1), range(width + 1)):
         low_bits, layers_left = width - straddle, min(budget.depth - layer, width)
-        top = peeling.cheapest_peel(size >> low_bits, straddle, size >> width, 0, layer - 1, heaviest, heaviest)
-        widths = peeling.output_widths(low_bits, layers_left)
-        if widths is None or 1 << low_bits > budget.weight or (peeling.needs_decoding(top) and not layers_left):
+        if (digits := peeling.output_widths(low_bits, layers_left)) is None:
             continue
-        coarse = peeling.step_gates(size >> width, top.coarse)
-        read_last = coarse + (top.fine + sum(2**bits - 1 for bits in widths) - 1 if widths else 0)
-        if max(size + read_last, top.fine) <= budget.fan_in:
-            gates = top.gates + int(peeling.output_gates(low_bits, layers_left))
-            yield Plan("peeling", partial(_count, width=width, top=top, layers=layers_left), gates, budget.depth)
+        top = peeling.cheapest_peel(size >> low_bits, straddle, size >> width, 0, layer - 1, heaviest, heaviest)
+        top_digit = [top.fine >> i > 1 for i in reversed(range(straddle))]
+        decoded = [top_digit, *([i > 0 for i in range(bits)] for bits in digits)]
+        delays = [depth + late for depth, digit in enumerate(decoded, len(top.coarse) + 1) for late in digit]
+        gates = top.gates + int(peeling.output_gates(low_bits, layers_left))
+        read_last = gates - sum(map(sum, decoded)) - (1 if digits else top.fine)
+        weight = top.coarse[0] << width if top.coarse else 1 << low_bits
+        make = partial(_count, width=width, top=top, layers=layers_left)
+        yield Counter(Plan("peeling", make, gates, max(delays), weight, max(size + read_last, top.fine)), delays[::-1])
 
 
 def _count(builder: Builder, bits: Sequence[Bit], *, width: int, top: Peel, layers: int) -> list[Bit]:

@@ -124,9 +124,10 @@ def _signed_offer(a_width: int, b_width: int, layers: int, budget: Budget) -> Of
     gates = sum(plan.gates for plan in negations) + tree_gates(b_width - 1, budget.fan_in) + (4 if b_width > 1 else 1)
 
     def work_out() -> Plan | None:
-        core = _unsigned_plan(a_width, b_width, budget.after(2 * (layers + 2)))
+        if not (core := _unsigned_plan(a_width, b_width, budget.after(2 * (layers + 2)))):
+            return None
         make = partial(_signed, core=core, negations=negations, fan_in=budget.fan_in)
-        return core and Plan(core.name, make, gates + core.gates, budget.depth)
+        return Plan(core.name, make, gates + core.gates, budget.depth)
 
     return Offer(gates, work_out)
 

@@ -7,7 +7,7 @@ product waits for anything, and only for carries: a sum bit is a form. The gates
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 from limen.circuit.builder import Builder
@@ -33,11 +33,12 @@ class _Piece(NamedTuple):
 
 class _Splitting(NamedTuple):
     least: int  # the narrowest factor to split
+    widest: int  # from here up, factors are just cut in two, since their sums would take more layers
     nesting: int  # the most sums of sums
     carry_span: int  # the columns that one carry gate can weigh
 
 
-_SCHOOLBOOK = _Splitting(1, 0, 1)
+_SCHOOLBOOK = _Splitting(1, 1, 0, 1)
 _Adder = Callable[[Sequence[Bit], Sequence[Bit]], Sequence[Bit]]
 
 
@@ -45,12 +46,17 @@ def product_offers(widths: Sequence[int], signed: bool, budget: Budget) -> Itera
     yield _offer(product_total(widths, signed), sum_plan, "", budget)
     if budget.weight < 2:
         return
-    leasts = (_LEAST_SPLIT << i for i in range(((min(widths) - signed) // _LEAST_SPLIT).bit_length()))
-    for i, least in enumerate(reversed(list(leasts))):
-        for nesting in range(1, i + 2):
-            if 2**nesting * 4 * sum(widths) <= budget.fan_in:
-                total = product_total(widths, signed, _Splitting(least, nesting, budget.weight.bit_length() - 1))
-                yield _offer(total, direct_plan, "karatsuba, ", budget)
+    halvings = ((min(widths) - signed) // _LEAST_SPLIT).bit_length()
+    totals: dict[Shape, Total] = {}
+    for skipped, top in combinations_with_replacement(range(halvings), 2):
+        for nesting in range(1, top - skipped + 2 if skipped < 2 else 0):
+            if 2**nesting * 4 * sum(widths) <= budget.fan_in:  # a sum bit has four wires, and a sum of sums more
+                least, widest = _LEAST_SPLIT << skipped, _LEAST_SPLIT << (top + 1)
+                total = product_total(
+                    widths, signed, _Splitting(least, widest, nesting, budget.weight.bit_length() - 1)
+                )
+                totals.setdefault(total.shape, total)
+    yield from (_offer(total, direct_plan, "karatsuba, ", budget) for total in totals.values())
 
 
 def _offer(total: Total, planner: Callable[[Shape, Budget], Plan | None], prefix: str, budget: Budget) -> Offer:
@@ -116,7 +122,7 @@ def _split(piece: _Piece, splitting: _Splitting, add: _Adder) -> list[_Piece]:
         inner = splitting._replace(nesting=splitting.nesting - (wait > 0))
         return _split(_Piece(x, y, places, piece.depth + wait), inner, add)
 
-    if 4 * len(y) < 3 * len(x):  # too uneven to gain
+    if len(x) >= splitting.widest or 4 * len(y) < 3 * len(x):  # too wide, or too uneven to gain
         return part(x[:half], y, (0, 1)) + part(x[half:], y, (half, 1))
     outer = part(x[:half], y[:half], (0, 1), (half, -1)) + part(x[half:], y[half:], (2 * half, 1), (half, -1))
     sums = add(x[:half], x[half:]), add(y[:half], y[half:])

@@ -77,6 +77,7 @@ def output_gates(width: int, layers: int) -> float:
     return math.inf if widths is None else sum(2.0 ** min(bits, 64) + bits - 2 for bits in widths)
 
 
+@cache
 def step_gates(high: int, steps: Steps) -> int:
     return sum(rest // step for rest, step in zip((high, *(step - 1 for step in steps)), steps, strict=False))
 
@@ -110,21 +111,32 @@ def _even_steps(high: int, layers: int) -> Steps:
     return tuple(math.prod(radices[i + 1 :]) for i in range(layers))
 
 
-@cache
 def cheapest_peel(high: int, straddle: int, estimate: int, slop: int, layers: int, heaviest: int, inner: int) -> Peel:
     """The cheapest way to a number up to `high`, whose top is a carry and whose low `straddle` bits are outputs.
 
     Up to `layers` layers first peel an estimate of the carry, which is at most `estimate` and leaves the number low
     by at most `slop`. Its steps may be as large as `heaviest`, or as `inner` where one digit reads another.
     """
+    layers = min(layers, estimate.bit_length())
+    free = _cheapest_peel(high, straddle, estimate, slop, layers, estimate, estimate)
+    if max(free.coarse, default=0) <= min(heaviest, inner):
+        return free
+    return _cheapest_peel(high, straddle, estimate, slop, layers, min(heaviest, estimate), min(heaviest, inner))
+
+
+@cache
+def _cheapest_peel(high: int, straddle: int, estimate: int, slop: int, layers: int, heaviest: int, inner: int) -> Peel:
     best = _peel(0, (), high, straddle)
-    for last in range(1, min(estimate, heaviest) + 1 if layers else 0):
-        if (fine := min((last << straddle) - 1 + slop, high)) >= best.gates:
+    for last in range(1, heaviest + 1 if layers else 0):
+        fine, rest = min((last << straddle) - 1 + slop, high), estimate // last
+        if fine >= best.gates:
             break
-        steps = cheapest_steps(estimate // last, layers, max(min(heaviest, inner) // last, 1))
-        assert steps is not None
-        found = _peel(step_gates(estimate // last, steps), tuple(step * last for step in steps), fine, straddle)
-        best = min(best, found, key=lambda peel: peel.gates)
+        if fine + rest.bit_length() < best.gates:
+            steps = cheapest_steps(rest, layers, max(inner // last, 1))
+            assert steps is not None
+            if fine + (gates := step_gates(rest, steps)) < best.gates:
+                found = _peel(gates, tuple(step * last for step in steps), fine, straddle)
+                best = found if found.gates < best.gates else best
     return best
 
 

@@ -10,7 +10,7 @@ from limen.circuit.form import Bit
 from limen.circuit.metrics import output_depths
 from limen.constructions.arithmetic import cells
 from limen.constructions.arithmetic.columns import Columns, Shape, in_columns
-from limen.constructions.arithmetic.counters import counter_plan
+from limen.constructions.arithmetic.counters import Counter, peeled_counter
 from limen.constructions.plan import AMPLE, Budget, Plan, measured, on_wires
 
 Item = TypeVar("Item")
@@ -30,11 +30,6 @@ class Reduction(NamedTuple):
     shape: Shape
 
 
-class _Counter(NamedTuple):
-    plan: Plan
-    delays: list[int]
-
-
 def recipes(shape: Shape, budget: Budget) -> Iterator[tuple[int, Recipe]]:
     """Each recipe that may fit, after a floor on its gates."""
     tallest = max(shape.heights)
@@ -42,11 +37,10 @@ def recipes(shape: Shape, budget: Budget) -> Iterator[tuple[int, Recipe]]:
     surplus = {height: sum(max(own - height, 0) for own in shape.heights) for height in heights}
     for style, size in _sizes(min(tallest + tallest.bit_length(), budget.fan_in + 1)):
         width = min(size.bit_length(), shape.width)
-        floor, removed = _least_figures(style, size, width), max(size - width, 1)
-        if floor.fits(budget):
+        if size > width and (counter := _counter(style, size, width).plan).fits(budget):
             for height in heights:
                 if surplus[height]:
-                    yield surplus[height] * floor.gates // (removed + 1), Recipe(style, size, height)
+                    yield surplus[height] * counter.gates // size, Recipe(style, size, height)
 
 
 def _sizes(most: int) -> Iterator[tuple[str, int]]:
@@ -58,23 +52,17 @@ def _sizes(most: int) -> Iterator[tuple[str, int]]:
             yield from ((style, size) for style, own in _PEELED.items() if min(own.depth, 5) <= size.bit_length())
 
 
-def _least_figures(style: str, size: int, width: int) -> Plan:
-    """Those of a large counter, without building it."""
-    if style in _CELLS:
-        return _counter(style, size, width).plan
-    plan = counter_plan(size, width, _PEELED[style])
-    assert plan
-    return Plan(style, plan.make, plan.gates, 2, 1, size)
-
-
 @cache
-def _counter(style: str, size: int, width: int) -> _Counter:
-    whole = _CELLS.get(style) or _least_figures(style, size, width).make
+def _counter(style: str, size: int, width: int) -> Counter:
+    if style in _PEELED:
+        counter = peeled_counter(size, width, _PEELED[style])
+        assert counter
+        return counter
 
     def make(builder: Builder, bits: Sequence[Bit]) -> list[Bit]:
-        return whole(builder, bits)[:width]
+        return _CELLS[style](builder, bits)[:width]
 
-    return _Counter(measured(Plan(style, make, 0, 0), [size]), output_depths(on_wires(make, [size])))
+    return Counter(measured(Plan(style, make, 0, 0), [size]), output_depths(on_wires(make, [size])))
 
 
 @cache
@@ -82,7 +70,7 @@ def reduction(shape: Shape, recipe: Recipe) -> Reduction:
     """Its figures come from a run that makes no gates."""
     used: list[tuple[Plan, int]] = []
 
-    def tally(counter: _Counter, groups: int, _: list[None]) -> list[list[None]]:
+    def tally(counter: Counter, groups: int, _: list[None]) -> list[list[None]]:
         used.append((counter.plan, groups))
         return [[None] * groups for _ in counter.delays]
 
@@ -98,7 +86,7 @@ def reduced_columns(builder: Builder, found: Reduction, columns: Columns) -> Col
 
 
 def _make(builder: Builder, columns: Columns, *, recipe: Recipe) -> list[Bit]:
-    def count(counter: _Counter, groups: int, bits: list[Bit]) -> list[list[Bit]]:
+    def count(counter: Counter, groups: int, bits: list[Bit]) -> list[list[Bit]]:
         size = len(bits) // groups
         counts = [counter.plan.make(builder, bits[first : first + size]) for first in range(0, len(bits), size)]
         return [list(column) for column in zip(*counts, strict=True)]
@@ -107,7 +95,7 @@ def _make(builder: Builder, columns: Columns, *, recipe: Recipe) -> list[Bit]:
 
 
 def _reduce(
-    columns: Sequence[Sequence[Item]], recipe: Recipe, count: Callable[[_Counter, int, list[Item]], list[list[Item]]]
+    columns: Sequence[Sequence[Item]], recipe: Recipe, count: Callable[[Counter, int, list[Item]], list[list[Item]]]
 ) -> tuple[list[list[Item]], int]:
     """What is left, and its depth. Each counter takes the bits that are ready first, and no more than it must."""
     arrivals: list[dict[int, list[Item]]] = [defaultdict(list, {0: list(column)}) for column in columns]

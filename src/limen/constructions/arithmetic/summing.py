@@ -8,7 +8,7 @@ from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
 from limen.constructions.arithmetic.anchored import anchored_plan
 from limen.constructions.arithmetic.columns import Columns, Shape, measured, pair
-from limen.constructions.arithmetic.counters import counter_plan
+from limen.constructions.arithmetic.counters import peeled_counter
 from limen.constructions.arithmetic.lookahead import is_two_numbers, lookahead_offers
 from limen.constructions.arithmetic.reduction import Recipe, recipes, reduced_columns, reduction
 from limen.constructions.paper.plans import addition_plans
@@ -42,19 +42,19 @@ def direct_plan(shape: Shape, budget: Budget) -> Plan | None:
     return replace(plan, make=make)
 
 
-def _offers(shape: Shape, budget: Budget) -> Iterator[Offer]:
+def _offers(shape: Shape, budget: Budget) -> Iterator[Plan | Offer]:
     if budget.depth < 1:
         return
     if not any(shape.heights[1:]):
         yield Offer(0, partial(_single_column, shape, budget))
-    elif budget.fan_in >= 4 or budget.weight > 1 or budget.depth == 2:
+    elif all(height + carry <= budget.fan_in for height, carry in zip(shape.heights, shape.carries, strict=False)):
         yield Offer(shape.width, partial(anchored_plan, shape, budget))
     if max(shape.heights) <= 2:
         yield from lookahead_offers(shape, budget)
         for plan in paper_adders(shape) if not shape.repeats else ():
             if plan.fits(budget):
-                floor = plan.gates if is_two_numbers(shape) and not shape.heights[-1] else plan.gates // 4
-                yield Offer(floor, partial(measured, plan, shape))
+                is_exact = is_two_numbers(shape) and not shape.heights[-1]
+                yield plan if is_exact else Offer(plan.gates // 4, partial(measured, plan, shape))
 
 
 def paper_adders(shape: Shape) -> list[Plan]:
@@ -68,8 +68,9 @@ def paper_adders(shape: Shape) -> list[Plan]:
 
 
 def _single_column(shape: Shape, budget: Budget) -> Plan | None:
-    plan = counter_plan(shape.heights[0], shape.width, budget)
-    return plan and replace(plan, make=lambda builder, columns: plan.make(builder, columns[0]))
+    if not (counter := peeled_counter(shape.heights[0], shape.width, budget)):
+        return None
+    return replace(counter.plan, make=lambda builder, columns: counter.plan.make(builder, columns[0]))
 
 
 def _reduced(shape: Shape, budget: Budget, recipe: Recipe) -> Offer | None:
