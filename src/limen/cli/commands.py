@@ -1,4 +1,4 @@
-"""One function for each command."""
+"""The list of commands, and the two that only read a circuit."""
 
 import sys
 from pathlib import Path
@@ -7,19 +7,13 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 import limen
-from limen.cli import building, claims, options, reports
+from limen.cli import building, claims, exporting, hardening, measuring, options, reports
 from limen.cli.options import (
     CircuitFile,
-    FaultRate,
     Json,
-    MaxDepth,
-    MaxFanIn,
-    MaxWeight,
-    OptionalOut,
-    Out,
     Threads,
 )
-from limen.cli.progress import compile_notice, progress_bar
+from limen.cli.progress import compile_notice
 
 app = Typer(
     help="Exact neural networks of threshold gates that survive faulty neurons, with a proven bound.",
@@ -30,18 +24,11 @@ app = Typer(
 )
 
 
-app.command()(building.build)
-app.command()(building.tradeoff)
-app.command()(claims.paper)
-
-
-@app.command()
 def info(path: CircuitFile, as_json: Json = False) -> None:
     """Show a circuit's ports, size and proven bound."""
     reports.of_circuit(limen.load(path)).show(as_json)
 
 
-@app.command()
 def run(
     path: CircuitFile,
     assignments: Annotated[
@@ -68,61 +55,14 @@ def run(
         reports.Report(results, [] if as_json else [(name, str(n)) for name, n in results.items()]).show(as_json)
 
 
-@app.command()
-def harden(
-    path: CircuitFile,
-    fault_rate: FaultRate,
-    max_failure: Annotated[float, Option(help="The bound to prove on the chance of an internal failure.")],
-    method: Annotated[str | None, Option(help="fused or cable; by default, the one with fewer gates.")] = None,
-    outputs: Annotated[str, Option(help="gates, or cables for a reliable reader to vote on.")] = "gates",
-    max_depth: MaxDepth = None,
-    max_weight: MaxWeight = None,
-    max_fan_in: MaxFanIn = None,
-    out: OptionalOut = None,
-    as_json: Json = False,
-) -> None:
-    """Make a circuit survive faulty gates, with a proven bound."""
-    source = limen.load(path)
-    hardened = limen.harden(
-        source,
-        fault_rate=fault_rate,
-        max_failure=max_failure,
-        method=method,
-        outputs=outputs,
-        max_depth=max_depth,
-        max_weight=max_weight,
-        max_fan_in=max_fan_in,
-    )
-    reports.deliver(reports.of_circuit(hardened, source), hardened, out, as_json)
-
-
-@app.command()
-def faults(
-    path: CircuitFile,
-    fault_rate: FaultRate,
-    model: Annotated[str, Option(help="malicious, flip, stuck-0 or stuck-1.")] = "malicious",
-    trials: Annotated[int, Option(parser=options.parse_trials, metavar="N", help="As 1000000 or 1e6.")] = 1_000_000,
-    seed: Annotated[int, Option(help="The same seed gives the same counts on any machine.")] = 0,
-    threads: Threads = None,
-    as_json: Json = False,
-) -> None:
-    """Damage gates at random, and count the failures."""
-    circuit = limen.load(path)
-    with compile_notice(), progress_bar(f"{trials:,} trials") as progress:
-        report = limen.faults(
-            circuit,
-            fault_rate=fault_rate,
-            model=model,
-            trials=trials,
-            seed=seed,
-            threads=threads,
-            progress=lambda done: progress(done, trials),
-        )
-    reports.of_faults(circuit, report).show(as_json)
-
-
-@app.command()
-def export(path: CircuitFile, out: Out, as_json: Json = False) -> None:
-    """Write a circuit in another format."""
-    circuit = limen.load(path)
-    reports.deliver(reports.of_circuit(circuit), circuit, out, as_json)
+for command in (
+    building.build,
+    building.tradeoff,
+    info,
+    run,
+    hardening.harden,
+    *measuring.COMMANDS,
+    exporting.export,
+    claims.paper,
+):
+    app.command()(command)
