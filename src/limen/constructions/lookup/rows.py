@@ -34,7 +34,8 @@ def row_plans(values: Values, budget: Budget) -> Iterator[Plan]:
                 column_gates = listed(fan_in - parts) if low > 1 else 0
                 gates = column_gates + row_gates + sum(count + tree_gates(count, fan_in) for count in terms)
                 make = partial(_make, grid=grid, parts=parts, fan_in=fan_in)
-                depth = 1 + (column_gates > 0) + tree_depth(max(terms), fan_in)
+                on_columns = int((terms - tally[:, -1]).max())  # a row of ones reads none
+                depth = 1 + (column_gates > 0) + tree_depth(on_columns, fan_in)
                 plan = Plan("rows", make, gates, depth, 1, min(fan_in, max(terms)))
                 if fan_in <= budget.fan_in and plan.fits(budget):
                     yield plan

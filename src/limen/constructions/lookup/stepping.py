@@ -127,7 +127,8 @@ class _Line:
         choices = np.unique(blocks[blocks >= blocks[:, -1].max()])
         steps = np.array([np.searchsorted(-track, -choices) for track in blocks])  # [track, choice]
         gates = choices + steps.sum(axis=0) - 1
-        return int(gates.min()) + (len(work) >> self._axis.lane_bits), int(steps[:, gates.argmin()].max())
+        tied = steps.max(axis=0)[gates == gates.min()]
+        return int(gates.min()) + (len(work) >> self._axis.lane_bits), int(np.median(tied))
 
     def _free_pages(self, most_steps: int) -> int:
         """A page needs no selector if one input names it, or if it starts with the first page's level and places."""

@@ -12,7 +12,7 @@ from limen.constructions.lookup.tracers import Tracer
 
 _WIDEST_BEAM = 8
 _MOST_GROWTHS = 4
-_TRIALS_PER_RUN = 4  # a short line has few stocks worth trying
+_TRIALS_PER_RUN = 8  # a short line has few stocks worth trying
 _FEWEST_TRIALS = 5
 
 
@@ -48,7 +48,7 @@ def tuned(
     best = cover_with(steps)
     for _ in range(min(passes, _MOST_GROWTHS + 1) - 1):
         steps += 1 + math.isqrt(steps) // 2
-        if steps > most_steps or (larger := cover_with(steps)).cost >= best.cost:
+        if steps > most_steps or (larger := cover_with(steps)).cost[0] >= best.cost[0]:
             break
         best = larger
     trials = min(_TRIALS_PER_RUN * runs, effort.later // runs)
@@ -58,20 +58,25 @@ def tuned(
 
 
 def _improved(best: _Cover, tracers: Sequence[Tracer], most_steps: int, trials: int) -> _Cover:
-    """Remove a drop, add one, or do both. Changes that cost nothing are kept, to drift across plateaus."""
+    """Changes that cost nothing are kept too, so as to drift across plateaus."""
     rng = random.Random(0)
     menus = [tracer.stock(4 * len(stock) + 8) for tracer, stock in zip(tracers, best.stocks, strict=True)]
     for _ in range(trials):
         stocks, track = list(best.stocks), rng.randrange(len(tracers))
-        stock = stocks[track] = rng.sample(stocks[track], len(stocks[track]))
-        if len(stock) > 1 and rng.random() < 0.85:
-            stock.pop()
-        if len(stock) < most_steps and (not stock or rng.random() < 0.8):
-            stock.append(rng.choice(menus[track]))
-        stock.sort()
-        if (changed := _cover(tracers, stocks)).cost <= best.cost:
+        stocks[track] = _changed(stocks[track], rng.choice(menus[track]), most_steps, rng)
+        if stocks != best.stocks and (changed := _cover(tracers, stocks)).cost <= best.cost:
             best = changed
     return best
+
+
+def _changed(stock: list[int], fresh: int, most_steps: int, rng: random.Random) -> list[int]:
+    """Mostly one drop is nudged or replaced, and now and then one is removed or added."""
+    if not stock:
+        return [fresh]
+    drop, *others = rng.sample(stock, len(stock))
+    nudged = max(drop + rng.choice((-1, 1)), 1)
+    (drops,) = rng.choices([[nudged], [fresh], [], [drop, fresh]], weights=(6, 4, 1, 1))
+    return sorted(others + drops) if 0 < len(others + drops) <= most_steps else stock
 
 
 def _cover(tracers: Sequence[Tracer], stocks: list[list[int]]) -> _Cover:
