@@ -13,7 +13,7 @@ from strategies import circuits
 
 import limen
 from limen.circuit.circuit import GATES
-from limen.reliability.models import trial_network
+from limen.measuring.models import trial_network
 from limen.simulation import cells
 from limen.simulation.kernel import play
 from limen.simulation.tape import record

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from limen.formats.files import load, save
     from limen.formats.table import read_table
     from limen.formats.truth import read_truth_table
-    from limen.reliability.campaign import FaultReport, faults
+    from limen.measuring.campaign import FaultReport, faults
     from limen.reliability.floor import output_floor
     from limen.reliability.hardening import harden
     from limen.simulation.simulator import Simulator
@@ -69,7 +69,7 @@ _MODULES = {
     "formats.files": ["load", "save"],
     "formats.table": ["read_table"],
     "formats.truth": ["read_truth_table"],
-    "reliability.campaign": ["FaultReport", "faults"],
+    "measuring.campaign": ["FaultReport", "faults"],
     "reliability.floor": ["output_floor"],
     "reliability.hardening": ["harden"],
     "simulation.simulator": ["Simulator"],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, Option
 
 from limen.errors import LimenError, excerpt
 from limen.integers import parse_integer
@@ -82,10 +82,3 @@ def parse_assignments(assignments: list[str]) -> dict[str, int]:
         except LimenError as error:
             raise LimenError(f"port {name}: {error}") from None
     return values
-
-
-def parse_trials(text: str | int) -> int:
-    """People write large counts as 1e6 and 1,000,000."""
-    if not (number := re.fullmatch(r"(\d+|\d{1,3}(?:[,_]\d{3})+)(?:[eE]\+?(\d\d?))?", str(text))):
-        raise BadParameter(f"{excerpt(str(text))} is not a whole number")
-    return int(re.sub("[,_]", "", number[1]) + "0" * int(number[2] or 0))

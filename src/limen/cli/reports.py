@@ -57,19 +57,6 @@ def of_circuit(
     return Report(fields, rows)
 
 
-def of_faults(circuit: "limen.Circuit", report: "limen.FaultReport") -> Report:
-    floor = limen.output_floor(circuit, report.fault_rate)
-    internal = report.internal_failures, report.internal_failure_rate, report.internal_failure_rate_interval
-    rows = [
-        ("trials", f"{report.trials:,} ({report.model}, fault rate {report.fault_rate}, seed {report.seed})"),
-        ("failures", _rate(report.failures, report.failure_rate, report.failure_rate_interval)),
-        ("internal failures", _rate(*internal)),
-    ]
-    if floor:
-        rows.append(("output floor", f"{_percent(floor)} of trials damage an output gate itself"))
-    return Report(asdict(report) | {"output_floor": floor}, rows)
-
-
 def _guarantee_rows(guarantee: "limen.Guarantee", floor: float, output_cables: bool) -> list[tuple[str, str]]:
     bound = float(Context(3, ROUND_CEILING).create_decimal(guarantee.failure_bound))  # never shown as smaller
     event = "an output's vote is wrong" if output_cables else "an output gate computes a wrong value"
@@ -99,10 +86,6 @@ def _ports(ports: Sequence["limen.Port"]) -> str:
 def _port(port: "limen.Port") -> str:
     notes = [f"{port.width:,} bits"] * (port.width > 1) + ["signed"] * port.signed
     return f"{port.name} ({', '.join(notes)})" if notes else port.name
-
-
-def _rate(count: int, rate: float, interval: tuple[float, float]) -> str:
-    return f"{count:,}, a rate of {rate:.3g} (95% interval {interval[0]:.4g} to {interval[1]:.4g})"
 
 
 def _percent(chance: float) -> str:

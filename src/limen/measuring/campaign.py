@@ -9,7 +9,7 @@ from scipy.special import betaincinv
 
 from limen.circuit.circuit import Circuit
 from limen.errors import require_chance, require_choice, require_integer
-from limen.reliability.models import MODELS, trial_network
+from limen.measuring.models import MODELS, trial_network
 from limen.simulation import cells
 from limen.simulation.kernel import play
 from limen.simulation.lanes import BLOCK_BITS, BLOCK_WORDS

@@ -1,0 +1,1 @@
+"""Fault injection: campaigns, sweeps and rankings. docs/faults.md says what each figure means."""
