@@ -18,6 +18,7 @@ lint: $(READY)
 benchmark: $(READY)
 	$(BIN)/python benchmarks/simulation.py
 	$(BIN)/python benchmarks/jobs.py
+	$(BIN)/python benchmarks/building.py
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

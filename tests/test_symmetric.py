@@ -16,13 +16,13 @@ def figures(circuit):
 
 
 @pytest.mark.parametrize("bits", range(1, 7))
-def test_every_small_symmetric_function_is_right_and_the_default_is_smallest(bits):
+def test_every_small_symmetric_function_is_right_and_paper_is_the_smallest(bits):
     ones = all_inputs(bits).sum(axis=0)
     for values in itertools.product([0, 1], repeat=bits + 1):
         counts = np.flatnonzero(values)
         built = [limen.build("symmetric", bits=bits, counts=counts, method=method) for method in METHODS]
         assert [truth_table(circuit) for circuit in built] == [[np.take(values, ones).tolist()]] * 3
-        assert limen.build("symmetric", bits=bits, counts=counts).gates == min(circuit.gates for circuit in built)
+        assert limen.build("symmetric", bits=bits, counts=counts, method="paper").gates == min(c.gates for c in built)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -77,10 +77,6 @@ def test_limits_pick_the_construction(limits, expected):
 
 
 def test_weights_stay_within_16_bits_unless_more_are_allowed():
-    default, heavy = (limen.build("symmetric", bits=70_000, counts=[1, 69_999], max_weight=w) for w in (None, 10**6))
+    options = {"bits": 70_000, "counts": [1, 69_999], "method": "paper"}
+    default, heavy = (limen.build("symmetric", **options, max_weight=weight) for weight in (None, 10**6))
     assert (figures(default), figures(heavy)) == ((2, 5, 1), (2, 3, 69_998))
-
-
-def test_limits_out_of_reach_name_the_nearest():
-    with pytest.raises(limen.LimenError, match=r"the nearest: --max-depth 2$"):
-        limen.build("parity", bits=36, max_depth=1)

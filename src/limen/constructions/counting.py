@@ -93,7 +93,8 @@ def _from_binary_offer(count: Total, inputs: int, runs: Sequence[range], budget:
     def work_out() -> Plan | None:
         table = np.pad(values[: 1 << width], (0, max((1 << width) - len(values), 0)), "edge")  # which adds no run
         looks_up = partial(_looked_up, count, inputs, all(influences(table[None])), budget)
-        return best_offer(Offer(floor + plan.gates, partial(looks_up, plan)) for plan in _table_plans(table, budget))
+        plans = _table_plans(table, budget.after(2 if least.gates else 0))  # no counter is shallower
+        return best_offer(Offer(floor + plan.gates, partial(looks_up, plan)) for plan in plans)
 
     floor = least.gates // 2  # the gates behind a bit that the table ignores are dropped
     return Offer(floor, work_out)

@@ -12,7 +12,7 @@ from limen.constructions.plan import ladder
 from limen.constructions.planner import USUAL_MAX_WEIGHT, Planner, Request, TooLarge, planner_for
 
 _WEIGHT_LIMITS = (1, 16, 256, USUAL_MAX_WEIGHT, None)
-_FURTHER_LAYERS = 6
+_FURTHER_LAYERS = 8
 _MOST_GATES, _MOST_TIMES_USUAL = 150_000, 10  # a point past both is slow to build, and of no use
 
 

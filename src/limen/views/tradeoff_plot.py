@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _FORMATS = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
+_COLOURS = ("#222222", "#0072b2", "#009e73", "#e69f00", "#cc79a7")  # told apart with any colour vision
 _PAPER_COLOUR = "#c1272d"
 
 
@@ -43,13 +44,10 @@ def plot_tradeoff(tradeoff: Tradeoff, path: StrPath) -> None:
 
 
 def _draw_curves(axes: "Axes", curves: dict[int | None, list[Point]]) -> None:
-    from matplotlib import colormaps
-
     drawn: list[tuple[list[int], list[int]]] = []
-    for i, (limit, points) in enumerate(curves.items()):
+    for colour, (limit, points) in zip(_COLOURS[len(curves) - 1 :: -1], curves.items(), strict=True):
         if points and (line := _coordinates(points)) not in drawn:  # heavier weights may gain nothing
             label = f"Limen, weights ≤ {short_integer(limit)}" if limit else "Limen, any weights"
-            colour = colormaps["viridis"](0.8 * (len(curves) - 1 - i) / max(len(curves) - 1, 1))
             axes.plot(*line, "o-", color=colour, markersize=4, label=label)
             drawn.append(line)
 
