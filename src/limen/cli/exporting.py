@@ -1,15 +1,58 @@
 """The command that writes a circuit in another form."""
 
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
 import limen
 from limen.cli import reports
-from limen.cli.options import (
-    CircuitFile,
-    Json,
-    Out,
-)
+from limen.cli.options import CircuitFile, Json, Out
+from limen.errors import require_choice
 
 
-def export(path: CircuitFile, out: Out, as_json: Json = False) -> None:
-    """Write a circuit in another format."""
-    circuit = limen.load(path)
-    reports.deliver(reports.of_circuit(circuit), circuit, out, as_json)
+def export(
+    path: CircuitFile,
+    out: Out,
+    gates: Annotated[str | None, Option(help="threshold or summation: convert every gate to that kind.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Write a circuit in another format, or in another kind of gate."""
+    from limen.formats.files import as_written, holds_summation_gates
+
+    if gates is not None:
+        require_choice("--gates", gates, ("threshold", "summation"))
+    if gates == "summation" and not holds_summation_gates(out):
+        raise limen.LimenError(f"{out}: this format holds threshold gates only; write summation gates to a .limen file")
+    source = limen.load(path)
+    written = _in_gates(source, gates) if gates else as_written(source, out)
+    deliver(source, written, out, as_json)
+
+
+def deliver(source: "limen.Circuit", written: "limen.Circuit", out: Path, as_json: bool) -> None:
+    """Save `written`, which is `source` or its conversion, and report on what was saved."""
+    is_converted = written is not source
+    report = reports.of_circuit(written, source if is_converted else None)
+    report.fields |= {"converted": is_converted, "covered_by_bound": written.guarantee is not None}
+    if is_converted:
+        report.rows.append(("converted", _conversion_note(source, written)))
+    reports.deliver(report, written, out, as_json)
+
+
+def _in_gates(circuit: "limen.Circuit", gates: str) -> "limen.Circuit":
+    """A circuit with nothing to convert stays as it is, and so keeps its bound."""
+    from limen.circuit.circuit import Kind
+    from limen.conversion.summation import to_summation
+    from limen.conversion.threshold import to_threshold
+
+    unwanted, convert = (Kind.SUMMATION, to_threshold) if gates == "threshold" else (Kind.THRESHOLD, to_summation)
+    return convert(circuit) if unwanted in circuit.kinds else circuit
+
+
+def _conversion_note(source: "limen.Circuit", written: "limen.Circuit") -> str:
+    from limen.circuit.circuit import Kind
+
+    how = "summation gates (Theorem 5.1)" if Kind.SUMMATION in written.kinds else "threshold gates (Theorem 5.2)"
+    if not source.guarantee:
+        return f"to {how}. The converted circuit is not covered by any bound."
+    return f"to {how}. The converted circuit is not covered by the bound, which was proved for other gates."

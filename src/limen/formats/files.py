@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
-from limen.circuit.circuit import Circuit
+from limen.circuit.circuit import Circuit, Kind
+from limen.conversion.threshold import to_threshold
 from limen.errors import LimenError
 from limen.formats.aiger import read_aiger
 from limen.formats.bench import read_bench
@@ -24,6 +25,7 @@ _READERS = {
     ".th": read_th,
 }
 _WRITERS = {".limen": write_limen, ".th": write_th}
+_SUMMATION_ENDINGS = {".limen"}
 
 StrPath = str | os.PathLike[str]
 Handler = TypeVar("Handler")
@@ -36,10 +38,22 @@ def load(path: StrPath) -> Circuit:
 
 
 def save(circuit: Circuit, path: StrPath) -> None:
-    """Write a `.limen` or `.th` file. If anything goes wrong, what was at `path` stays as it was."""
+    """Write a `.limen` or `.th` file. If anything goes wrong, what was at `path` stays as it was.
+
+    A `.th` file gets summation gates as `to_threshold` converts them, which the circuit's bound does not cover.
+    """
     write = writer_for(path)
     with errors_naming(path), replacing(Path(path).resolve()) as file:
-        write(circuit, file)
+        write(as_written(circuit, path), file)
+
+
+def as_written(circuit: Circuit, path: StrPath) -> Circuit:
+    """The circuit itself, or its conversion if the file's format cannot hold its gates."""
+    return circuit if holds_summation_gates(path) or Kind.SUMMATION not in circuit.kinds else to_threshold(circuit)
+
+
+def holds_summation_gates(path: StrPath) -> bool:
+    return Path(path).suffix.lower() in _SUMMATION_ENDINGS
 
 
 def writer_for(path: StrPath) -> Callable[[Circuit, BinaryIO], None]:

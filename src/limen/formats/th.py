@@ -75,8 +75,7 @@ def _wrapper(at_zero: bool, at_one: bool, draft: Draft, literals: list[int]) -> 
 
 
 def write_th(circuit: Circuit, file: BinaryIO) -> None:
-    if Kind.SUMMATION in circuit.kinds:
-        raise LimenError(".th holds threshold gates only, and this circuit has summation gates")
+    """The circuit must have threshold gates only."""
     if (wires := info(circuit).wires) > MAX_WIRES:
         raise LimenError(f".th lists every wire: this circuit has {wires:,}, and the limit is {MAX_WIRES:,}")
     file.writelines(f"{line}\n".encode() for line in _lines(circuit))
