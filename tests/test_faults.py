@@ -135,3 +135,9 @@ def test_the_floor_counts_each_output_gate_once():
     both = builder.at_least(x + y, 2)
     builder.output("out", [both, both, x, 1, *builder.summation(x + y, 2)])
     assert limen.output_floor(builder.build(), 0.1) == pytest.approx(1 - 0.9**2)
+
+
+def test_the_counts_for_a_seed_are_pinned():
+    """If these change while the tape does not, raise SAMPLER_VERSION, or stored campaigns would resume wrongly."""
+    report = limen.faults(limen.load(EXAMPLE), fault_rate=0.01)
+    assert (report.failures, report.internal_failures) == (632_023, 601_193)

@@ -19,15 +19,21 @@ if TYPE_CHECKING:
     from limen.formats.table import read_table
     from limen.formats.truth import read_truth_table
     from limen.measuring.campaign import FaultReport, faults
+    from limen.measuring.ranking import RankedGate, rank
+    from limen.measuring.rates import Rates
+    from limen.measuring.results import Total, merge_results
+    from limen.measuring.sweeps import Curve, SweepPoint, sweep
     from limen.reliability.floor import output_floor
     from limen.reliability.hardening import harden
     from limen.simulation.simulator import Simulator
+    from limen.views.sweep_plot import plot_sweep
     from limen.views.tradeoff_plot import plot_tradeoff
 
 __all__ = [
     "Bit",
     "Builder",
     "Circuit",
+    "Curve",
     "Design",
     "FaultReport",
     "Form",
@@ -35,7 +41,11 @@ __all__ = [
     "LimenError",
     "Metrics",
     "Port",
+    "RankedGate",
+    "Rates",
     "Simulator",
+    "SweepPoint",
+    "Total",
     "Tradeoff",
     "TruthTable",
     "build",
@@ -45,12 +55,16 @@ __all__ = [
     "harden",
     "info",
     "load",
+    "merge_results",
     "output_floor",
     "paper_claims",
+    "plot_sweep",
     "plot_tradeoff",
+    "rank",
     "read_table",
     "read_truth_table",
     "save",
+    "sweep",
     "tradeoff",
 ]
 
@@ -70,9 +84,14 @@ _MODULES = {
     "formats.table": ["read_table"],
     "formats.truth": ["read_truth_table"],
     "measuring.campaign": ["FaultReport", "faults"],
+    "measuring.ranking": ["RankedGate", "rank"],
+    "measuring.rates": ["Rates"],
+    "measuring.results": ["Total", "merge_results"],
+    "measuring.sweeps": ["Curve", "SweepPoint", "sweep"],
     "reliability.floor": ["output_floor"],
     "reliability.hardening": ["harden"],
     "simulation.simulator": ["Simulator"],
+    "views.sweep_plot": ["plot_sweep"],
     "views.tradeoff_plot": ["plot_tradeoff"],
 }
 

@@ -51,7 +51,7 @@ class Network:
     def any_of(self, literals: Iterable[int]) -> int:
         return reduce(partial(self.majority, TRUE), literals, FALSE)
 
-    # The next two make most of the nodes of a damaged cable, so they do not simplify or look up each one.
+    # The next three make most of the nodes of a damaged cable, so they do not simplify or look up each one.
 
     def adder_chain(self, column: Sequence[int]) -> tuple[int, range]:
         """The sum bit and the carries of an odd number of literals. A chain keeps few values alive at once."""
@@ -72,6 +72,13 @@ class Network:
         for chooser, flip in zip(choosers, flips, strict=True):
             self._rows.extend((MAJORITY, FALSE, chooser, condition, XOR, FALSE, flip, value))
         return range(first + 2, flips.stop + 2, 4)
+
+    def masked_copies(self, value: int, masks: Sequence[int]) -> range:
+        """value AND NOT mask, for each mask."""
+        first = len(self._rows) >> 1
+        for mask in masks:
+            self._rows.extend((MAJORITY, FALSE, mask ^ 1, value))
+        return range(first, first + 2 * len(masks), 2)
 
     def _node(self, kind: int, a: int, b: int, c: int) -> int:
         fresh = len(self._rows) >> 1
