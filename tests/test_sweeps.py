@@ -44,8 +44,8 @@ def test_a_sweep_agrees_with_theory_and_with_single_campaigns():
 
 
 def test_a_circuit_with_a_bound_is_swept_as_it_is():
-    hardened = limen.harden(chain(2), fault_rate=0.1, max_failure=0.01)
-    (curve,) = limen.sweep({"mine": hardened}, fault_rates=[0, 0.01, 1], trials=100)
+    hardened = limen.harden(limen.load(EXAMPLE), fault_rate=0.1, max_failure=0.01)
+    (curve,) = limen.sweep({"mine": hardened}, fault_rates=[0, 0.01, 0.5], trials=100)
     assert (curve.circuit, curve.variant, curve.gates) == ("mine", "hardened", hardened.gates)
     assert [point.report.internal_failures for point in curve.points] == [0, 0, 100]
 

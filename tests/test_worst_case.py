@@ -84,6 +84,12 @@ def test_doubt_in_one_field_of_a_sum_spares_the_majorities():
         assert np.array_equal(doubts(builder.build(), np.repeat(value[:, None], 64, axis=1), marks)[1], outvoted)
 
 
+def test_the_upper_estimate_stays_within_the_bound_of_the_summation_method():
+    hardened = limen.harden(limen.build("parity", bits=9), fault_rate=0.1, max_failure=0.01, method="summation")
+    upper = limen.faults(hardened, fault_rate=0.1, trials=100_000).upper
+    assert 0 < upper.internal_failure_rate_interval[0] <= hardened.guarantee.failure_bound
+
+
 def outwits_malice():
     """The output is wrong when one of two twin gates is, and right again when both are."""
     builder = limen.Builder()
