@@ -19,6 +19,7 @@ benchmark: $(READY)
 	$(BIN)/python benchmarks/simulation.py
 	$(BIN)/python benchmarks/jobs.py
 	$(BIN)/python benchmarks/building.py
+	$(BIN)/python benchmarks/hardening.py
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

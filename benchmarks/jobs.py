@@ -36,7 +36,7 @@ def commands(folder: str, targets: Targets) -> None:
     command(f"harden CORPUS/epfl/multiplier.aig {HARDEN} -o multiplier.limen", folder)
     command("run multiplier.limen a=3 b=4", folder)
     command("faults multiplier.limen --fault-rate 0.1 --trials 10000", folder)
-    targets.check("c6288 hardened: times fewer gates than Theorem 4.1", THEOREM_4_1_GATES / hardened["gates"], 30)
+    targets.check("c6288 hardened: times fewer gates than Theorem 4.1", THEOREM_4_1_GATES / hardened["gates"], 46)
 
 
 def calls() -> None:

@@ -1,23 +1,30 @@
 """The bounds against exact arithmetic, against every possible damage, and against measured failures."""
 
+import itertools
 import math
 from collections import Counter
 from fractions import Fraction
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from reference import could_fail, every_damage
+from reference import all_inputs, could_fail, every_damage, flat_sums, node_values, truth_table
 from scipy import stats
 from strategies import SMALL, circuits
 
 import limen
+from limen.circuit.circuit import Kind
 from limen.reliability.cable import Cable
+from limen.reliability.candidates import MAX_CABLE_WIDTH, Goal
 from limen.reliability.fused import Fused
 from limen.reliability.shapes import Shape, Survey, Values
 from limen.reliability.tails import half_or_more, weighted_tails
+from limen.reliability.widths import Sizing
 
+AND_OF_2 = Shape(((1, 2),), Values(-2, 0, 0))
 SMALL_NETLIST = """INPUT(a)\nINPUT(b)\nINPUT(c)\nOUTPUT(y)\nOUTPUT(z)
 p = NAND(a, b)\nq = NOR(b, c)\nr = OR(p, q)\ny = NAND(r, p)\nz = XOR(r, c)"""
 
@@ -50,11 +57,14 @@ def test_weighted_tails_are_bounded_tightly_from_above(groups, chance, length):
         assert exact < bound < exact * Fraction(1.00001) + Fraction(2e-200)
 
 
-def gates_for_one(method, shape, rate, gates):
-    """In a circuit of so many gates of one shape, with the output votes left out."""
+def gates_for_one(method, shape, rate, gates, max_failure=1e-6, votes=0):
+    """In a circuit of so many gates of one shape."""
     survey = Survey(limen.Builder().build())
-    survey.shapes[shape] = gates
-    return method(survey, rate).least_width(1e-6) * method.gates_per_wire
+    survey.shapes[shape], survey.output_gates = gates, [0] * votes
+    widths = Sizing(survey, method(survey, rate).risk, method.choices, Goal(rate, max_failure)).uniform(
+        True, MAX_CABLE_WIDTH
+    )
+    return widths.vote * (2 if method is Cable else 1)
 
 
 @pytest.mark.parametrize(
@@ -100,11 +110,78 @@ def test_the_bound_covers_every_damage_to_one_gate_and_its_cables(data):
     low, high = sum(min(w, 0) for w in weights + direct), sum(max(w, 0) for w in weights + direct)
     rate = data.draw(st.sampled_from([1e-4, 0.01, 0.05]))
     source = one_gate(weights, direct, data.draw(st.integers(low, high + 1)))
-    hardened = method(Survey(source), rate).apply(width, output_cables=True)
+    candidate = method(Survey(source), rate).candidate(Goal(rate, 1.0, width, True), False, MAX_CABLE_WIDTH)
+    exact = exact_chance(candidate.make(), rate)
+    assert exact <= candidate.guarantee.failure_bound + 1e-12 * (exact > 0.99)
+
+
+def exact_chance(hardened, rate):
     damaged = every_damage(hardened)
     hits = damaged.sum(axis=0)
-    exact = (rate**hits * (1 - rate) ** (hardened.gates - hits))[could_fail(hardened, damaged)].sum()
-    assert exact <= hardened.guarantee.failure_bound + 1e-12 * (exact > 0.99)
+    return (rate**hits * (1 - rate) ** (hardened.gates - hits))[could_fail(hardened, damaged)].sum()
+
+
+@settings(max_examples=150)
+@given(circuits(SMALL, summations=False, most_inputs=3, most_steps=5, most_terms=3), st.data())
+def test_the_bound_covers_every_damage_where_cables_differ_in_width(circuit, data):
+    rate, method = data.draw(st.sampled_from([0.002, 0.02])), data.draw(st.sampled_from([Fused, Cable]))
+    goal = Goal(rate, rate * data.draw(st.sampled_from([0.1, 0.5, 2])), None, data.draw(st.booleans()))
+    candidate = method(Survey(circuit), rate).candidate(goal, True, 15)
+    if candidate and candidate.gates <= 15:
+        hardened = candidate.make()
+        assert (hardened.gates, truth_table(hardened)) == (candidate.gates, truth_table(circuit))
+        assert exact_chance(hardened, rate) <= candidate.guarantee.failure_bound <= goal.max_failure
+
+
+def failing_damage(hardened):
+    """Each set of damaged gates under which some behaviour of theirs, on some input, makes an output's vote wrong."""
+    gates = np.flatnonzero(hardened.kinds == Kind.THRESHOLD).tolist()
+    # Each gate is whole, stuck at 0 or stuck at 1. A behaviour may vary with the input, so each input is tried apart.
+    states = np.array(list(itertools.product([-1, 0, 1], repeat=len(gates))), np.int8).T
+    failing = set()
+    for inputs, right in zip(all_inputs(hardened.input_count).T, truth_table(hardened)[0], strict=True):
+
+        def damage(gate, wire, value):
+            return np.where((state := states[gates.index(gate)]) < 0, value, state)
+
+        _, seen = node_values(hardened, np.repeat(inputs[:, None], states.shape[1], axis=1), damage)
+        failing |= set(map(tuple, (states[:, seen[hardened.output_nodes[0]] != right] >= 0).T.tolist()))
+    return failing
+
+
+def test_a_fused_and_fails_exactly_on_its_bad_events():
+    hardened = limen.harden(one_gate([1, 1], [], 2), fault_rate=0.05, width=3, method="fused", outputs="cables")
+    (threshold,) = {
+        -bias
+        for (weights, bias), kind in zip(flat_sums(hardened), hardened.kinds, strict=True)
+        if len(weights) == 6 and kind == Kind.THRESHOLD
+    }
+
+    def is_bad(damaged):
+        first, second, own = np.reshape(damaged, (3, 3)).sum(axis=1)
+        return 6 - first - second < threshold or 3 + max(first, second) >= threshold or own >= 2
+
+    assert failing_damage(hardened) == set(filter(is_bad, itertools.product([False, True], repeat=9)))
+
+
+def test_a_cable_fails_only_if_half_of_some_gates_copies_are_spoiled():
+    hardened = limen.harden(one_gate([-1], [1], 1), fault_rate=0.05, width=3, method="cable", outputs="cables")
+
+    def is_bad(damaged):
+        first_copies, first_voters, copies, voters = np.reshape(damaged, (4, 3))
+        return max(first_copies.sum(), (first_voters | copies).sum(), voters.sum()) >= 2
+
+    failing = failing_damage(hardened)
+    assert len(failing) > 2**11 and all(map(is_bad, failing))
+
+
+@pytest.mark.parametrize(("rate", "formula"), [(0.1, (63, 145)), (1 / 12, (48, 76))])
+def test_the_docs_set_our_sizes_beside_corollaries_4_2_and_4_3(rate, formula):
+    page, shape = (Path(__file__).parents[1] / "docs" / "reliability.md").read_text("utf-8"), AND_OF_2
+    for z in (10, 1000, 100_000):
+        printed = math.ceil(formula[0] * z * math.log2(z) + formula[1] * z + 1)
+        cable, fused = (z * gates_for_one(method, shape, rate, z, 0.5 - rate, 1) + 1 for method in (Cable, Fused))
+        assert f"| {z:,} | {printed:,} | {cable:,} | {fused:,} |" in page
 
 
 def measured(hardened, rate, trials):
@@ -113,7 +190,7 @@ def measured(hardened, rate, trials):
     return int(could_fail(hardened, damaged).sum())
 
 
-@pytest.mark.parametrize("method", ["fused", "cable"])
+@pytest.mark.parametrize("method", ["fused", "cable", None])
 @pytest.mark.parametrize("outputs", ["gates", "cables"])
 def test_measured_failures_over_all_inputs_stay_under_a_loose_bound(read, method, outputs):
     hardened = limen.harden(
@@ -122,19 +199,20 @@ def test_measured_failures_over_all_inputs_stay_under_a_loose_bound(read, method
     assert 0.02 < measured(hardened, 0.1, 4000) / 4000 < hardened.guarantee.failure_bound <= 0.2
 
 
-@pytest.mark.parametrize("method", [Fused, Cable])
+@pytest.mark.parametrize("method", ["fused", "cable"])
 def test_too_narrow_a_cable_is_caught(read, method):
-    plan = method(Survey(read(".bench", SMALL_NETLIST)), 0.1)
-    width = plan.least_width(0.02)
-    narrow = plan.apply(width // 4 | 1, output_cables=False)
-    assert plan.failure_bound(width - plan.widths.step) > 0.02
+    harden = partial(limen.harden, read(".bench", SMALL_NETLIST), fault_rate=0.1, method=method)
+    width = harden(max_failure=0.02).guarantee.cable_width
+    narrow = harden(width=width // 4 | 1)
+    assert harden(width=width - 2).guarantee.failure_bound > 0.02
     assert 2 * 0.02 < measured(narrow, 0.1, 4000) / 4000 < narrow.guarantee.failure_bound
     assert limen.faults(narrow, fault_rate=0.1).internal_failure_rate_interval[0] > 0.02
 
 
 @settings(max_examples=40)
 @given(
-    circuits(SMALL, summations=False, most_inputs=3, most_steps=6, most_terms=4), st.sampled_from(["fused", "cable"])
+    circuits(SMALL, summations=False, most_inputs=3, most_steps=6, most_terms=4),
+    st.sampled_from(["fused", "cable", None]),
 )
 def test_random_circuits_fail_no_more_than_their_bounds(circuit, method):
     try:

@@ -96,12 +96,21 @@ def test_c6288_under_flips_has_its_known_failure_rate(c6288):
 @pytest.mark.parametrize("outputs", ["gates", "cables"])
 def test_c6288_survives_the_loss_of_every_tenth_gate(c6288, outputs):
     hardened = limen.harden(c6288, fault_rate=0.1, max_failure=1e-6, outputs=outputs)
-    assert 30 * hardened.gates <= 4_851_360
+    assert 50 * hardened.gates <= 4_851_360
     assert np.array_equal(random_run(hardened), random_run(c6288))
-    plain, report = (limen.faults(circuit, fault_rate=0.1, trials=10**6) for circuit in (c6288, hardened))
+    plain, report = (limen.faults(circuit, fault_rate=0.1, trials=10**6, upper=False) for circuit in (c6288, hardened))
     assert plain.internal_failure_rate > 0.999
     assert report.internal_failures <= 5
     if outputs == "cables":
         assert report.failures <= 5
     else:
         assert report.failure_rate == pytest.approx(1 - 0.9**32, abs=0.001)
+
+
+@pytest.mark.parametrize("name", ["c17", "c432", "c499", "c880", "c2670", "c7552"])
+def test_every_iscas_circuit_hardens(corpus, name):
+    source = limen.load(corpus / "iscas85" / f"{name}.bench")
+    hardened = limen.harden(source, fault_rate=0.1, max_failure=1e-6)
+    assert np.array_equal(random_run(hardened), random_run(source))
+    for model in ("malicious", "flip", "stuck-0", "stuck-1") if hardened.gates < 50_000 else ["malicious"]:
+        assert limen.faults(hardened, fault_rate=0.1, model=model, trials=100_000, upper=False).internal_failures <= 2

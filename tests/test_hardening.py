@@ -1,11 +1,21 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
 import pytest
-from hypothesis import assume, given
+from arithmetic import assert_computes
+from hypothesis import given, settings
 from hypothesis import strategies as st
-from reference import all_inputs, flat_metrics, simulate, truth_table
+from reference import all_inputs, flat_metrics, flat_sums, simulate, truth_table
 from strategies import circuits
 
 import limen
+from limen.circuit.circuit import GATES, Kind
+from limen.circuit.limits import Limits
 from limen.circuit.validity import broken_rule
+from limen.synthesis.narrowing import ADDERS, Narrowing
+
+USUAL = {"fault_rate": 0.1, "max_failure": 1e-6}
 
 
 def and_of_gates(count, inputs=0):
@@ -16,17 +26,33 @@ def and_of_gates(count, inputs=0):
     return builder.build()
 
 
+@settings(max_examples=200)
 @given(
-    circuits(summations=False, most_terms=5), st.sampled_from(["fused", "cable"]), st.sampled_from(["gates", "cables"])
+    circuits(most_terms=5),
+    st.sampled_from(["fused", "cable", "summation", None, None]),
+    st.sampled_from(["reliable", "sampled"]),
+    st.sampled_from(["gates", "cables"]),
+    st.sampled_from([0.002, 0.05]),
 )
-def test_hardening_keeps_the_function_and_the_ports(circuit, method, outputs):
-    try:
-        hardened = limen.harden(circuit, fault_rate=0.002, max_failure=1e-3, method=method, outputs=outputs)
-    except limen.LimenError:
-        assume(False)
+def test_hardening_keeps_the_function_and_the_ports(circuit, method, inputs, outputs, rate):
+    hardened = limen.harden(circuit, fault_rate=rate, max_failure=1e-3, method=method, inputs=inputs, outputs=outputs)
     assert simulate(hardened, all_inputs(circuit.input_count)).tolist() == truth_table(circuit)
     assert (hardened.inputs, hardened.outputs, broken_rule(hardened)) == (circuit.inputs, circuit.outputs, None)
     assert hardened.guarantee.failure_bound <= 1e-3
+    assert method == "summation" or Kind.SUMMATION not in hardened.kinds
+
+
+@given(circuits(most_terms=6), st.sampled_from(list(ADDERS)), st.integers(2, 4), st.booleans())
+def test_narrowing_keeps_the_function_in_narrow_gates(circuit, adder, widest_and, inputs_are_free):
+    narrow = Narrowing(circuit, inputs_are_free).circuit(adder, widest_and, 10**6)
+    assert simulate(narrow, all_inputs(circuit.input_count)).tolist() == truth_table(circuit)
+    free = set(range(circuit.input_count) if inputs_are_free else ())
+    sources = [
+        weights.keys() - free
+        for (weights, _), kind in zip(flat_sums(narrow), narrow.kinds, strict=True)
+        if kind == Kind.THRESHOLD
+    ]
+    assert max(map(len, sources), default=0) <= max(widest_and, 2 + list(ADDERS).index(adder))
 
 
 @pytest.mark.parametrize(("method", "per_wire", "depth"), [("fused", 1, 3), ("cable", 2, 5)])
@@ -45,25 +71,102 @@ def test_size_and_depth(method, per_wire, depth):
     assert (cables.gates, limen.info(cables).depth, limen.output_floor(cables, 0.05)) == (gates, depth - 1, 0)
 
 
-def test_the_default_method_has_the_fewest_gates_within_the_limits():
-    def harden(**limits):
-        return limen.harden(and_of_gates(2, inputs=1), fault_rate=0.1, max_failure=1e-6, **limits).guarantee.method
-
-    assert (harden(), harden(max_weight=1)) == ("fused", "cable")
-    with pytest.raises(limen.LimenError, match=r"the nearest: --max-weight \d+, or --max-depth 5$"):
-        harden(max_weight=1, max_depth=3)
+def test_the_default_is_smaller_than_any_method_as_published():
+    source = limen.load(Path(__file__).parents[1] / "examples" / "multiplier.bench")
+    default, *published = (limen.harden(source, **USUAL, method=method).gates for method in (None, "fused", "cable"))
+    assert default < 0.8 * min(published)
 
 
-@pytest.mark.parametrize(("method", "widest", "limit"), [("fused", 8, "0.1"), ("cable", 5, "0.0943")])
-def test_a_gate_too_wide_is_refused_with_the_rate_that_would_do(method, widest, limit):
-    assert limen.harden(and_of_gates(widest), fault_rate=0.1, max_failure=1e-3, method=method).guarantee
-    with pytest.raises(limen.LimenError, match=f"reads {widest + 1} other gates is too wide .* below {limit} for it"):
-        limen.harden(and_of_gates(widest + 1), fault_rate=0.1, max_failure=1e-3, method=method)
+def test_cables_differ_in_width():
+    builder = limen.Builder()
+    a = builder.input("a", 15)
+    ors = [builder.at_least(builder.sum(a[i : i + 5]), 2) for i in range(0, 15, 5)]
+    builder.output(
+        "out", [builder.at_least(builder.sum(ors), 2), builder.at_least(builder.at_least(sum(a), 9) + a[0], 2)]
+    )
+    hardened = limen.harden(builder.build(), **USUAL)
+    widths = {len(nodes) for nodes, kind, *_ in hardened.runs() if kind == Kind.THRESHOLD}
+    assert len(widths - {1}) > 1 and max(widths) == hardened.guarantee.cable_width
 
 
-def test_a_rate_at_the_very_edge_is_refused():
-    with pytest.raises(limen.LimenError, match="cables would need over 50,000 wires"):
-        limen.harden(and_of_gates(9), fault_rate=0.0999, max_failure=1e-6)
+@pytest.mark.parametrize("limits", [{"max_weight": 1}, {"max_fan_in": 110}, {"max_depth": 10}])
+def test_limits_apply_to_the_result(limits):
+    source = limen.build("add", bits=16)
+    free, within = limen.harden(source, **USUAL), limen.harden(source, **USUAL, **limits)
+    assert Limits(**limits).exceeded_by(limen.info(free)) and not Limits(**limits).exceeded_by(limen.info(within))
+    assert_computes(within, "add")
+
+
+def test_limits_out_of_reach_name_what_can_be_had():
+    source = limen.build("parity", bits=64)
+    with pytest.raises(limen.LimenError, match=r"--max-depth 8; .* --method summation gives [\d,]+ at depth 6"):
+        limen.harden(source, **USUAL, max_depth=6)
+    assert limen.info(limen.harden(source, **USUAL, max_depth=8)).depth == 8
+    assert limen.info(limen.harden(source, **USUAL, max_depth=6, method="summation")).depth == 6
+
+
+@pytest.mark.parametrize("method", ["fused", "cable", None])
+def test_a_gate_too_wide_is_split(method):
+    hardened = limen.harden(and_of_gates(12), **USUAL, method=method, inputs="sampled")
+    assert limen.Simulator(hardened).run({"a": [4095, 4094, 2047]})["out"].tolist() == [1, 0, 0]
+    assert limen.faults(hardened, fault_rate=0.1, trials=100_000).upper.internal_failures <= 2
+
+
+@pytest.mark.parametrize(
+    ("method", "rate", "limit"), [(None, 0.34, "0.333"), ("cable", 0.21, "0.206"), ("summation", 0.3, "0.293")]
+)
+def test_a_rate_beyond_a_method_is_refused_with_the_rate_that_would_do(method, rate, limit):
+    with pytest.raises(limen.LimenError, match=f"needs a fault rate below {limit}"):
+        limen.harden(and_of_gates(2), fault_rate=rate, max_failure=1e-3, method=method, inputs="sampled")
+
+
+def test_a_built_multiplier_is_rebuilt_from_majorities(tmp_path):
+    limen.save(limen.build("multiply", bits=16), tmp_path / "m.limen")
+    hardened = limen.harden(limen.load(tmp_path / "m.limen"), **USUAL)
+    assert hardened.gates <= 94_000
+    assert_computes(hardened, "multiply")
+
+
+@pytest.mark.parametrize(
+    ("function", "operands"),
+    [
+        ("table", {"table": [x * x % 7 for x in range(32)]}),
+        ("symmetric", {"weights": [3, 1, 4, 1, 5], "counts": {2, 5, 6, 9}}),
+        ("divide", {"bits": [4, 3], "signed": True}),
+        ("sort", {"bits": 3, "operands": 4}),
+    ],
+)
+def test_other_built_functions_stay_right(function, operands):
+    hardened = limen.harden(limen.build(function, **operands), **USUAL)
+    assert_computes(hardened, function, **{k: v for k, v in operands.items() if k not in ("bits", "operands")})
+
+
+def test_a_circuit_changed_after_it_was_built_is_hardened_as_it_now_is():
+    built = limen.build("multiply", bits=4)
+    biases = built.biases.copy()
+    biases[built.output_nodes[3]] += 1
+    changed = replace(built, biases=biases)
+    assert (
+        simulate(limen.harden(changed, **USUAL), all_inputs(8)).tolist() == truth_table(changed) != truth_table(built)
+    )
+
+
+@pytest.mark.parametrize("method", ["fused", "cable", "summation", "modular"])
+def test_a_width_chosen_by_hand_reports_its_bound(method):
+    narrow, wide = (limen.harden(and_of_gates(2), fault_rate=0.02, width=width, method=method) for width in (3, 9))
+    assert (narrow.guarantee.cable_width, wide.guarantee.cable_width) == (3, 9)
+    assert wide.guarantee.failure_bound < narrow.guarantee.failure_bound < 1
+    assert limen.faults(narrow, fault_rate=0.02).internal_failure_rate < narrow.guarantee.failure_bound
+    with pytest.raises(limen.LimenError, match="a width of 3 proves a bound of"):
+        limen.harden(and_of_gates(2), fault_rate=0.02, width=3, max_failure=1e-9, method=method)
+
+
+@pytest.mark.parametrize("method", [None, "cable", "summation"])
+def test_a_sampled_input_is_read_only_by_gates_of_that_one_wire(method):
+    hardened = limen.harden(limen.build("add", bits=3), **USUAL, inputs="sampled", method=method)
+    inputs = set(np.flatnonzero(hardened.kinds == Kind.INPUT).tolist())
+    sums = (weights for (weights, _), kind in zip(flat_sums(hardened), hardened.kinds, strict=True) if kind in GATES)
+    assert {len(weights) for weights in sums if inputs & weights.keys()} == {1}
 
 
 @pytest.mark.parametrize("method", ["fused", "cable"])
@@ -88,20 +191,12 @@ def test_a_gate_of_many_patterns_hardens_at_a_low_rate():
 
 
 def test_a_result_past_the_size_limit_is_refused():
-    builder = limen.Builder()
-    wires = builder.input("a", 2)
-    for _ in range(5000):
-        wires = [wires[1], builder.gate(wires[0] + wires[1], 2)]
-    builder.output("out", wires)
-    with pytest.raises(limen.LimenError, match="the limit is 20,000,000"):
-        limen.harden(builder.build(), fault_rate=0.31, max_failure=1e-6)
+    with pytest.raises(limen.LimenError, match="20,000,000"):
+        limen.harden(limen.build("multiply", bits=20), fault_rate=0.315, max_failure=1e-6)
 
 
-def test_what_cannot_be_hardened_is_named():
-    builder = limen.Builder()
-    builder.output("out", builder.summation(builder.sum(builder.input("a", 3)), 2))
-    with pytest.raises(limen.LimenError, match="has summation gates"):
-        limen.harden(builder.build(), fault_rate=0.1, max_failure=0.1)
-    cables = limen.harden(and_of_gates(1), fault_rate=0.1, max_failure=0.1, outputs="cables")
+@pytest.mark.parametrize("outputs", ["gates", "cables"])
+def test_redundancy_is_not_reshaped_away_by_hardening_again(outputs):
+    hardened = limen.harden(and_of_gates(2), **USUAL, outputs=outputs)
     with pytest.raises(limen.LimenError, match="already hardened"):
-        limen.harden(cables, fault_rate=0.1, max_failure=0.1)
+        limen.harden(hardened, **USUAL)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hypothesis import given
-from reference import all_inputs, evaluate, truth_table
+from reference import all_inputs, evaluate, flat_sums, truth_table
 from strategies import circuits
 
 import limen
@@ -60,7 +60,8 @@ def test_the_guarantee_stays_in_limen_files_and_the_redundancy_in_both(tmp_path)
 
 def test_output_cables_become_the_outputs_of_a_th_file(tmp_path):
     circuit = hardened("cables")
-    flat, width = round_trip(circuit, tmp_path / "c.th"), circuit.guarantee.cable_width
+    flat = round_trip(circuit, tmp_path / "c.th")
+    width = len(flat_sums(circuit)[circuit.output_nodes[0]][0])
     assert [(port.name, port.width) for port in flat.outputs] == [("out_cable", width)]
     assert (truth_table(flat), flat.gates) == (truth_table(circuit) * width, circuit.gates)
 
@@ -142,8 +143,6 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatc
 
     path = tmp_path / "c.th"
     path.write_text("precious")
-    with pytest.raises(limen.LimenError, match="has summation gates"):
-        limen.save(limen.load(STORED / "v1-mixed.limen"), path)
     with pytest.raises(limen.LimenError, match="the limit is 250,000,000"):
         limen.save(limen.build("parity", bits=24_000, method="minnick"), path)
     monkeypatch.setattr("os.fsync", full_disk)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from limen.claims import paper_claims
     from limen.constructions.frontier import Tradeoff, tradeoff
     from limen.constructions.planner import Design, build, design
+    from limen.conversion.summation import to_summation
+    from limen.conversion.threshold import to_threshold
     from limen.errors import LimenError
     from limen.formats.files import load, save
     from limen.formats.table import read_table
@@ -65,6 +67,8 @@ __all__ = [
     "read_truth_table",
     "save",
     "sweep",
+    "to_summation",
+    "to_threshold",
     "tradeoff",
 ]
 
@@ -79,6 +83,8 @@ _MODULES = {
     "claims": ["paper_claims"],
     "constructions.frontier": ["Tradeoff", "tradeoff"],
     "constructions.planner": ["Design", "build", "design"],
+    "conversion.summation": ["to_summation"],
+    "conversion.threshold": ["to_threshold"],
     "errors": ["LimenError"],
     "formats.files": ["load", "save"],
     "formats.table": ["read_table"],

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +42,15 @@ class Guarantee:
     failure_bound: float
 
 
+@dataclass(frozen=True)
+class Origin:
+    """The function that `build` was asked for, and a digest of the gates that it made."""
+
+    function: str
+    operands: dict[str, Any]
+    fingerprint: str
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Circuit:
     """Node i reads `sources[starts[i]:starts[i + 1]]`. Weights and biases are Python integers."""
@@ -54,6 +64,7 @@ class Circuit:
     inputs: tuple[Port, ...]
     outputs: tuple[Port, ...]
     guarantee: Guarantee | None = None
+    origin: Origin | None = None
 
     def __post_init__(self) -> None:
         for array in (self.kinds, self.starts, self.sources, self.weights, self.biases, self.output_nodes):

@@ -51,6 +51,11 @@ def _rules(circuit: Circuit) -> Iterator[tuple[str, object]]:
     yield "the input ports must name each input once", _name_each_once(circuit.inputs, circuit.input_count)
     yield "the output ports must name each output once", _name_each_once(circuit.outputs, len(outputs))
     yield "a port must be signed or not", all(type(port.signed) is bool for port in circuit.inputs + circuit.outputs)
+    if circuit.origin:
+        yield (
+            "an origin needs a function, its operands and a digest",
+            [*map(type, vars(circuit.origin).values())] == [str, dict, str],
+        )
     if circuit.guarantee:
         types = tuple(map(type, astuple(circuit.guarantee)))
         well_formed = types == (str, int, float, float) and 0 < circuit.guarantee.fault_rate < 1

@@ -1,6 +1,7 @@
 """The list of commands, and the two that only read a circuit."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -55,7 +56,7 @@ def run(
         reports.Report(results, [] if as_json else [(name, str(n)) for name, n in results.items()]).show(as_json)
 
 
-for command in (
+_COMMANDS: list[Callable[..., None]] = [
     building.build,
     building.tradeoff,
     info,
@@ -64,5 +65,6 @@ for command in (
     *measuring.COMMANDS,
     exporting.export,
     claims.paper,
-):
+]
+for command in _COMMANDS:
     app.command()(command)

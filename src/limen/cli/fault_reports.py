@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from decimal import ROUND_CEILING, Context
 from pathlib import Path
 from typing import Any
 
 import limen
-from limen.cli.reports import Report
+from limen.cli.reports import Report, bound_text
 from limen.errors import listing
 
 _ZERO_NOTE = "<x: no trial failed, and x is the upper end of the 95% interval."
@@ -60,7 +59,7 @@ def of_sweep(curves: Sequence["limen.Curve"], plot: Path | None) -> Table:
                     *(curve.circuit, curve.variant, f"{curve.gates:,}", f"{report.fault_rate:g}"),
                     *_rate_cells(report),
                     f"{report.upper.internal_failure_rate_interval[1]:.3g}" if report.upper else "-",
-                    "-" if bound is None else f"{float(Context(3, ROUND_CEILING).create_decimal(bound)):g}",
+                    "-" if bound is None else bound_text(bound),
                 )
             )
         listed.append(asdict(curve) | {"points": points})

@@ -10,6 +10,7 @@ from typing import Any
 
 import limen
 from limen.errors import listing
+from limen.integers import short_integer
 
 
 @dataclass
@@ -48,8 +49,8 @@ def of_circuit(
         fields["source"] = asdict(limen.info(source))
     rows = [(side, _ports(listed)) for side, listed in ports.items()]
     for name, figure in figures.items():
-        before = f" (from {fields['source'][name]:,})" if source else ""
-        rows.append((name.replace("max_", "max ").replace("_", "-"), f"{figure:,}{before}"))
+        before = f" (from {_figure(fields['source'][name])})" if source else ""
+        rows.append((name.replace("max_", "max ").replace("_", "-"), _figure(figure) + before))
     if guarantee := circuit.guarantee:
         floor = limen.output_floor(circuit, guarantee.fault_rate)
         fields |= asdict(guarantee) | {"output_floor": floor, "output_cables": circuit.has_output_cables}
@@ -57,18 +58,24 @@ def of_circuit(
     return Report(fields, rows)
 
 
+def bound_text(bound: float) -> str:
+    """Rounded up, so that it is never shown as smaller."""
+    return f"{float(Context(3, ROUND_CEILING).create_decimal(bound)):g}"
+
+
 def _guarantee_rows(guarantee: "limen.Guarantee", floor: float, output_cables: bool) -> list[tuple[str, str]]:
-    bound = float(Context(3, ROUND_CEILING).create_decimal(guarantee.failure_bound))  # never shown as smaller
     event = "an output's vote is wrong" if output_cables else "an output gate computes a wrong value"
+    width = guarantee.cable_width
+    size = f"{width:,} whole copies" if guarantee.method == "modular" else f"cables of at most {width:,} wires"
     remark = (
         f"{_percent(floor)} of runs damage an output gate itself, which no circuit can prevent. "
         "Harden with --outputs cables to remove this floor."
     )
     return [
-        ("method", f"{guarantee.method}, with cables of {guarantee.cable_width:,} wires"),
+        ("method", f"{guarantee.method}, with {size}"),
         (
             "proven bound",
-            f"{bound:g} at fault rate {guarantee.fault_rate}: the chance that {event} on any input, "
+            f"{bound_text(guarantee.failure_bound)} at fault rate {guarantee.fault_rate}: the chance that {event} on any input, "
             "whatever the damaged gates do.",
         ),
         (
@@ -76,6 +83,10 @@ def _guarantee_rows(guarantee: "limen.Guarantee", floor: float, output_cables: b
             remark if floor else "none" + ": a reliable reader votes on each cable." * output_cables,
         ),
     ]
+
+
+def _figure(value: int) -> str:
+    return f"{value:,}" if value < 2**64 else short_integer(value)
 
 
 def _ports(ports: Sequence["limen.Port"]) -> str:

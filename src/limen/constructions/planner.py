@@ -12,6 +12,7 @@ from limen.circuit.builder import Builder
 from limen.circuit.circuit import Circuit
 from limen.circuit.limits import Limits, out_of_reach
 from limen.circuit.metrics import Metrics, info
+from limen.circuit.origin import with_origin
 from limen.constructions.plan import AMPLE, Budget, Offer, Plan, best_offer
 from limen.constructions.tasks import Operands, Task, task_for
 from limen.errors import LimenError, require_choice
@@ -50,7 +51,8 @@ def build(function: str, **request: Unpack[Request]) -> Circuit:
 def design(function: str, **request: Unpack[Request]) -> Design:
     """What `build` makes, and what it chose."""
     planner, limits = planner_for(function, request)
-    return planner.choose(limits)[1]
+    found = planner.choose(limits)[1]
+    return replace(found, circuit=with_origin(found.circuit, function, planner.task.operands))
 
 
 def planner_for(function: str, request: Request) -> tuple["Planner", Limits]:
@@ -140,6 +142,10 @@ class Planner:
             builder.output(name, list(islice(bits, width)), task.signed_outputs)
         circuit = builder.build()
         return circuit, info(circuit)
+
+    def least_depth(self, limits: Limits) -> int | None:
+        floor = self._least(limits, "max_depth", self._has_plan, 1)
+        return floor and self._least(limits, "max_depth", self._has_circuit, floor)
 
     def budget(self, limits: Limits) -> Budget:
         weight = min(limits.max_weight or self._heaviest, self._heaviest)

@@ -1,9 +1,9 @@
 """Each function that Limen builds: its ports, and where its plans come from."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from limen.circuit.builder import Builder
 from limen.circuit.circuit import MAX_INPUTS
@@ -52,6 +52,7 @@ class Task:
     paper: Callable[[], Iterable[Plan]] = list
     signed_inputs: bool = False
     signed_outputs: bool = False
+    operands: dict[str, Any] = field(default_factory=dict)  # as plain data, from which the task can be stated again
 
 
 def task_for(function: str, given: Operands) -> Task:
@@ -70,14 +71,17 @@ def task_for(function: str, given: Operands) -> Task:
 
 def _parity(_: str, bits: int) -> Task:
     bits = require_integer("bits", bits, 1, MAX_INPUTS)
-    total = Total(Shape((bits,), wraps=True), lambda _, bits: [bits], list)
-    return Task({"a": bits}, {"out": 1}, 3, partial(_totalled, total), partial(paper.parity_plans, bits))
+    total, published = (
+        Total(Shape((bits,), wraps=True), lambda _, bits: [bits], list),
+        partial(paper.parity_plans, bits),
+    )
+    return Task({"a": bits}, {"out": 1}, 3, partial(_totalled, total), published, operands={"bits": bits})
 
 
 def _popcount(_: str, bits: int) -> Task:
     total = count_total([1] * (bits := require_integer("bits", bits, 1, MAX_INPUTS)))
     own, published = partial(_totalled, total), partial(paper.popcount_plans, bits)
-    return Task({"a": bits}, {"out": total.shape.width}, 4, own, published)
+    return Task({"a": bits}, {"out": total.shape.width}, 4, own, published, operands={"bits": bits})
 
 
 def _symmetric(
@@ -100,7 +104,11 @@ def _symmetric(
     def published() -> list[Plan]:
         return [on_weighted_sum(plan, weights) for plan in paper.symmetric_plans(most, runs)]
 
-    return Task({"a": len(weights)}, {"out": 1}, 3, partial(symmetric_offers, weights, runs), published)
+    operands: dict[str, Any] = {"bits": len(weights), "weights": weights if most > len(weights) else None}
+    operands["counts"] = [count for run in runs for count in run] if function == "symmetric" else None
+    return Task(
+        {"a": len(weights)}, {"out": 1}, 3, partial(symmetric_offers, weights, runs), published, operands=operands
+    )
 
 
 def _table(_: str, table: TruthTable | TableSource | None = None, bits: int | None = None) -> Task:
@@ -120,11 +128,13 @@ def _table(_: str, table: TruthTable | TableSource | None = None, bits: int | No
 
 
 def _on_numbers(function: str, bits: int | Sequence[int], operands: int | None = None, signed: bool = False) -> Task:
-    widths = _widths(function, bits, operands)
+    widths, signed = _widths(function, bits, operands), bool(signed)
     names = [f"a{i}" for i in range(len(widths))] if function in MAX_OPERANDS else ["a", "b"]
     task = _ON_NUMBERS[function](dict(zip(names, widths, strict=True)), widths, signed)
     signed_outputs = function == "subtract" or (signed and function not in ("compare", "equal"))
-    return replace(task, signed_inputs=signed, signed_outputs=signed_outputs)
+    return replace(
+        task, signed_inputs=signed, signed_outputs=signed_outputs, operands={"bits": widths, "signed": signed}
+    )
 
 
 def _widths(function: str, bits: int | Sequence[int], operands: int | None) -> list[int]:

@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from limen.circuit.circuit import Terms
-from limen.conversion.ranges import Ranges
+from limen.circuit.ranges import Ranges
 
 
 class Parity(NamedTuple):

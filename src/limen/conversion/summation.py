@@ -4,7 +4,7 @@ import numpy as np
 
 from limen.circuit.circuit import Circuit, Kind
 from limen.circuit.draft import Draft, require_size
-from limen.conversion.ranges import Ranges
+from limen.circuit.ranges import Ranges
 
 
 def to_summation(circuit: Circuit) -> Circuit:

@@ -9,8 +9,8 @@ import numpy as np
 from limen.circuit.circuit import Circuit, Kind, Terms
 from limen.circuit.draft import Draft, require_size
 from limen.circuit.flat import flatten
+from limen.circuit.ranges import Ranges
 from limen.conversion.parities import FieldedSum, Parity, sign_bit
-from limen.conversion.ranges import Ranges
 
 _Bit = tuple[int, int]  # the first of a run of equal summation gates, and a position
 

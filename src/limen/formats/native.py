@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from limen.circuit.circuit import MAX_NODES, MAX_TERMS, Circuit, Guarantee
+from limen.circuit.circuit import MAX_NODES, MAX_TERMS, Circuit, Guarantee, Origin
 from limen.circuit.ports import Port
 from limen.circuit.validity import broken_rule
 from limen.errors import LimenError
@@ -32,6 +32,7 @@ def write_limen(circuit: Circuit, file: BinaryIO) -> None:
         "inputs": [[port.name, port.width, port.first_index, port.signed] for port in circuit.inputs],
         "outputs": [[port.name, port.width, port.first_index, port.signed] for port in circuit.outputs],
         "guarantee": circuit.guarantee and asdict(circuit.guarantee),
+        "origin": circuit.origin and vars(circuit.origin),
     }
     positions = [position for port in circuit.inputs + circuit.outputs for position in port.positions]
     arrays = {
@@ -99,6 +100,7 @@ def _unpack(archive: zipfile.ZipFile) -> Circuit:
         inputs=ports(header["inputs"]),
         outputs=ports(header["outputs"]),
         guarantee=None if header["guarantee"] is None else Guarantee(**header["guarantee"]),
+        origin=Origin(**header["origin"]) if header.get("origin") else None,
     )
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from limen.circuit.circuit import Circuit, Kind, Terms
+from limen.circuit.ranges import Ranges
 from limen.logic.arithmetic import Addends, at_least, condense, twos_complement
 from limen.logic.network import FALSE, Network
 
@@ -24,7 +25,7 @@ def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Dam
     unused_inputs, is_shared = iter(inputs), _shared_nodes(circuit)
     literals: list[int] = []
     forms: dict[int, tuple[Addends, int]] = {}
-    bounds: dict[int, tuple[int, int]] = {}
+    ranges = Ranges()  # without them, nested forms would gain a bit each
     summations: dict[int, list[int]] = {}
     for nodes, kind, terms, bias in circuit.runs():
         if kind == Kind.INPUT:
@@ -37,8 +38,7 @@ def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Dam
             continue
         addends, constant = _sum(terms, bias, literals, forms)
         if kind == Kind.FORM:
-            low, high = _bounds(terms, bias, bounds)
-            bounds |= dict.fromkeys(nodes, (low, high))
+            low, high = ranges.add_forms(nodes, terms, bias)
             if is_shared[nodes[0]] or len(addends) > _LONG_SUM:
                 addends, constant = condense(network, addends, constant, low, high)
             forms |= dict.fromkeys(nodes, (addends, constant))
@@ -60,15 +60,6 @@ def _shared_nodes(circuit: Circuit) -> list[bool]:
     sources = circuit.sources[~circuit.is_copy[circuit.term_owners()]]
     shared: list[bool] = (np.bincount(sources, minlength=len(circuit.kinds)) > 1).tolist()
     return shared
-
-
-def _bounds(terms: Terms, bias: int, bounds: dict[int, tuple[int, int]]) -> tuple[int, int]:
-    """The least and greatest that a form can be, damaged or not. Without them, nested forms would gain a bit each."""
-    low = high = bias
-    for source, weight in terms.items():
-        least, most = bounds.get(source, (0, 1))
-        low, high = low + weight * (least if weight > 0 else most), high + weight * (most if weight > 0 else least)
-    return low, high
 
 
 def _sum(

@@ -6,15 +6,17 @@ import numpy as np
 
 from limen.circuit.circuit import Kind, Terms
 from limen.circuit.draft import Draft
-from limen.reliability.method import MAX_CABLE_WIDTH, Method, add_count, majority_bias
+from limen.reliability.candidates import MAX_CABLE_WIDTH
+from limen.reliability.method import Method, Places, add_count, majority_bias
 from limen.reliability.shapes import Shape
 from limen.reliability.tails import half_or_more
+from limen.reliability.widths import Widths
 
 
 class Cable(Method):
     name = "cable"
-    widths = range(1, MAX_CABLE_WIDTH + 1, 2)  # an even vote is no safer than the odd one below it
-    gates_per_wire = 2
+    choices = range(1, MAX_CABLE_WIDTH + 1, 2)  # an even vote is no safer than the odd one below it
+    reading_is_free = False
 
     def rate_limit(self, shape: Shape) -> float:
         return 1 - math.pow(0.5, 1 / (shape.cable_count + 1))
@@ -24,22 +26,23 @@ class Cable(Method):
         spoiled = -math.expm1((shape.cable_count + 1) * math.log1p(-self.fault_rate))
         return half_or_more(width, spoiled)
 
-    def least_terms(self, width: int) -> int:
+    def least_terms(self, widths: Widths) -> int:
         """Each copy also lists sources of its own."""
-        sizes = np.delete(np.diff(self.survey.circuit.starts), list(self.survey.reliable))
-        return super().least_terms(width) + width * int(sizes.sum())
+        sizes = np.diff(self.survey.circuit.starts)[list(self.survey.shape_of)]
+        return super().least_terms(widths) + int(sizes @ widths.reads)
 
-    def add_node(self, draft: Draft, placed: list[int], node: int, terms: Terms, bias: int, width: int) -> int:
-        """The first of `width` consecutive nodes."""
-        kind = Kind.THRESHOLD if node in self.survey.shape_of else Kind.FORM
-        sources = [(placed[source], source not in self.survey.reliable, weight) for source, weight in terms.items()]
-        copies = [
-            draft.add(kind, {first + copy * is_cable: weight for first, is_cable, weight in sources}, bias)
-            for copy in range(width)
-        ]
-        if kind == Kind.FORM:
-            return copies[0]
-        return draft.add(Kind.THRESHOLD, {add_count(draft, copies[0], width): 1}, majority_bias(width), width)
+    def add_form(self, draft: Draft, places: Places, terms: Terms, bias: int, width: int) -> int:
+        return self._add_copies(draft, Kind.FORM, places, terms, bias, width)
 
-    def cable_sum(self, draft: Draft, place: int, width: int) -> int:
-        return add_count(draft, place, width)
+    def add_gate(self, draft: Draft, places: Places, gate: int, terms: Terms, bias: int, reads: int, wires: int) -> int:
+        copies = self._add_copies(draft, Kind.THRESHOLD, places, terms, bias, reads)
+        return draft.add(Kind.THRESHOLD, {add_count(draft, copies, reads): 1}, majority_bias(reads), wires)
+
+    def add_reading(self, draft: Draft, first: int, width: int) -> int:
+        return first
+
+    def _add_copies(self, draft: Draft, kind: Kind, places: Places, terms: Terms, bias: int, copies: int) -> int:
+        """The first of so many consecutive nodes."""
+        sources = [(places[source], source not in self.survey.reliable, weight) for source, weight in terms.items()]
+        rows = ({first + copy * is_cable: weight for first, is_cable, weight in sources} for copy in range(copies))
+        return min(draft.add(kind, row, bias) for row in rows)

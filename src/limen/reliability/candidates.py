@@ -23,6 +23,7 @@ class Candidate(NamedTuple):
     gates: int
     guarantee: Guarantee
     make: Callable[[], Circuit]  # the caller attaches the guarantee
+    depth: int = 0  # a floor
 
 
 def least_width(bound: Callable[[int], float], widths: range, max_failure: float) -> int | None:

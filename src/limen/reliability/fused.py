@@ -6,38 +6,43 @@ import numpy as np
 
 from limen.circuit.circuit import Kind, Terms
 from limen.circuit.draft import Draft
+from limen.reliability.candidates import MAX_CABLE_WIDTH
 from limen.reliability.hazards import Hazards, hazards_of
-from limen.reliability.method import MAX_CABLE_WIDTH, Method, add_count
+from limen.reliability.method import Method, Places, add_count
 from limen.reliability.shapes import Shape
 from limen.reliability.tails import weighted_tails
 
 
 class Fused(Method):
     name = "fused"
-    widths = range(1, MAX_CABLE_WIDTH + 1)
-    gates_per_wire = 1
+    choices = range(1, MAX_CABLE_WIDTH + 1)
+    reading_is_free = True
 
     def rate_limit(self, shape: Shape) -> float:
         return min(0.5, max(map(_rate_limit, hazards_of(shape)), default=0.5))
 
     def risk(self, shape: Shape, width: int) -> float:
-        return _best_threshold(shape, self.fault_rate, width)[0]
+        return fused_risk(shape, self.fault_rate, width)
 
-    def add_node(self, draft: Draft, placed: list[int], node: int, terms: Terms, bias: int, width: int) -> int:
+    def add_form(self, draft: Draft, places: Places, terms: Terms, bias: int, width: int) -> int:
         """A form that is `width` times the node's value, while nothing is damaged."""
         scale = 1 if self.survey.is_reliable(terms) else width
-        scaled = {placed[s]: weight * scale if s in self.survey.reliable else weight for s, weight in terms.items()}
-        if node not in self.survey.shape_of:
-            return draft.add(Kind.FORM, scaled, bias * scale)
-        _, threshold = _best_threshold(self.survey.shape_of[node], self.fault_rate, width)
-        total = draft.add(Kind.FORM, scaled, bias * scale)
-        return add_count(draft, draft.add(Kind.THRESHOLD, {total: 1}, -threshold, width), width)
+        scaled = {places[s]: weight * scale if s in self.survey.reliable else weight for s, weight in terms.items()}
+        return draft.add(Kind.FORM, scaled, bias * scale)
 
-    def cable_sum(self, draft: Draft, place: int, width: int) -> int:
-        return place
+    def add_gate(self, draft: Draft, places: Places, gate: int, terms: Terms, bias: int, reads: int, wires: int) -> int:
+        _, threshold = _best_threshold(self.survey.shape_of[gate], self.fault_rate, reads)
+        return draft.add(Kind.THRESHOLD, {self.add_form(draft, places, terms, bias, reads): 1}, -threshold, wires)
+
+    def add_reading(self, draft: Draft, first: int, width: int) -> int:
+        return add_count(draft, first, width)
 
 
-@lru_cache(maxsize=4096)
+def fused_risk(shape: Shape, rate: float, width: int) -> float:
+    return _best_threshold(shape, rate, width)[0]
+
+
+@lru_cache(maxsize=65_536)
 def _best_threshold(shape: Shape, rate: float, width: int) -> tuple[float, int]:
     """The least risk, and the threshold on the scaled sum that has it."""
     options = [hazards for hazards in hazards_of(shape) if rate < _rate_limit(hazards)] or hazards_of(shape)

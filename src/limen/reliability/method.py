@@ -1,24 +1,22 @@
-"""What the hardening methods share: the choice of a cable's width, and the votes on the outputs."""
+"""What the methods that keep to threshold gates share: each wire becomes a cable, of which most wires are right."""
 
 from abc import ABC, abstractmethod
-from bisect import bisect_left
-from dataclasses import replace
-from functools import cache
+from collections import defaultdict
+from functools import partial
 
 from limen.circuit.circuit import Circuit, Guarantee, Kind, Terms
 from limen.circuit.draft import Draft, require_size
+from limen.reliability.candidates import MAX_CABLE_WIDTH, Candidate, Goal
 from limen.reliability.shapes import Shape, Survey
-from limen.reliability.tails import half_or_more
+from limen.reliability.widths import Sizing, Widths
 
-MAX_CABLE_WIDTH = 50_000
+Places = dict[int, int]  # for each source of a node, what stands for it
 
 
 class Method(ABC):
-    """Replaces each gate's wire with a cable of wires, of which most are right."""
-
     name: str
-    widths: range
-    gates_per_wire: int
+    choices: range  # of width
+    reading_is_free: bool  # in gates
 
     def __init__(self, survey: Survey, fault_rate: float) -> None:
         self.survey, self.fault_rate = survey, fault_rate
@@ -32,52 +30,74 @@ class Method(ABC):
         """A bound on the chance that such a gate is the first to go wrong, on any input."""
 
     @abstractmethod
-    def add_node(self, draft: Draft, placed: list[int], node: int, terms: Terms, bias: int, width: int) -> int:
-        """Add what stands for a gate, or for a form that reads gates. The result becomes `placed[node]`."""
+    def add_form(self, draft: Draft, places: Places, terms: Terms, bias: int, width: int) -> int:
+        """Add what stands for a form, for the gates that read `width` wires of each cable."""
 
     @abstractmethod
-    def cable_sum(self, draft: Draft, place: int, width: int) -> int:
-        """The form that counts the ones on a gate's cable."""
+    def add_gate(self, draft: Draft, places: Places, gate: int, terms: Terms, bias: int, reads: int, wires: int) -> int:
+        """Add a gate's cable, and return its first wire."""
 
-    def failure_bound(self, width: int) -> float:
-        """A union over the gates and the outputs' votes."""
-        gates = sum(count * self.risk(shape, width) for shape, count in self.survey.shapes.items())
-        return min(1.0, gates + len(self.survey.output_gates) * half_or_more(width, self.fault_rate))
+    @abstractmethod
+    def add_reading(self, draft: Draft, first: int, width: int) -> int:
+        """Add what stands for a cable, for the gates that read `width` wires of it."""
 
-    def least_width(self, max_failure: float) -> int | None:
-        is_enough = cache(lambda index: self.failure_bound(self.widths[index]) <= max_failure)
-        last = 0
-        while not is_enough(last):
-            if last == len(self.widths) - 1:
-                return None
-            last = min(2 * last + 1, len(self.widths) - 1)
-        found = bisect_left(range(last), True, lo=last // 2, key=is_enough)
-        # Thresholds are whole numbers, so the bound falls in a sawtooth, and a narrower cable may do too.
-        return self.widths[next(filter(is_enough, range(max(found - 4, 0), found + 1)))]
-
-    def gate_count(self, width: int) -> int:
-        """Without the outputs' votes."""
-        return len(self.survey.shape_of) * width * self.gates_per_wire
-
-    def least_terms(self, width: int) -> int:
+    def least_terms(self, widths: Widths) -> int:
         """Each wire of a cable is stored once as a reader and once as a source."""
-        return 2 * len(self.survey.shape_of) * width
+        return 2 * int(widths.cables.sum())
 
-    def apply(self, width: int, output_cables: bool) -> Circuit:
-        source, draft = self.survey.circuit, Draft()
-        require_size(self.gate_count(width), self.least_terms(width))
-        placed: list[int] = []
-        for nodes, kind, terms, bias in source.runs():
-            for node in nodes:
-                if node in self.survey.reliable:
-                    placed.append(draft.add(kind, {placed[s]: weight for s, weight in terms.items()}, bias))
-                else:
-                    placed.append(self.add_node(draft, placed, node, terms, bias, width))
-        for gate in self.survey.output_gates:
-            ones = {self.cable_sum(draft, placed[gate], width): 1}
-            placed[gate] = draft.add(Kind.READER if output_cables else Kind.THRESHOLD, ones, majority_bias(width))
-        hardened = draft.finish(source.inputs, source.outputs, [2 * placed[n] for n in source.output_nodes.tolist()])
-        return replace(hardened, guarantee=Guarantee(self.name, width, self.fault_rate, self.failure_bound(width)))
+    def gate_count(self, widths: Widths) -> int:
+        """Without the outputs' votes."""
+        return int(widths.cables.sum()) + (0 if self.reading_is_free else int(widths.reads.sum()))
+
+    def candidate(self, goal: Goal, tailored: bool, most_gates: int) -> Candidate | None:
+        """As in the paper, with one width and a vote on each output, or else with no wire to spare."""
+        choices = range(1, min(most_gates, MAX_CABLE_WIDTH) + 1, self.choices.step)
+        sizing, votes = Sizing(self.survey, self.risk, choices, goal), goal.output_cables or not tailored
+        own = sizing.tailored(votes, self.reading_is_free) if tailored else None
+        # Sharing out the risk equally is not always best, so one width for all may still win, if it is below the mean.
+        most_wires = min(most_gates, int(own.cables.sum())) if own else most_gates
+        even = sizing.uniform(votes, most_wires // max(len(self.survey.shape_of), 1))
+        if not (widths := min(filter(None, [own, even]), key=self.gate_count, default=None)):
+            return None
+        gates = self.gate_count(widths) + len(self.survey.output_gates) * (votes and not goal.output_cables)
+        guarantee = Guarantee(self.name, int(widths.cables.max(initial=1)), self.fault_rate, widths.bound)
+        depth = self.survey.depth * (1 if self.reading_is_free else 2)
+        return Candidate(gates, guarantee, partial(self._apply, widths, goal.output_cables), depth)
+
+    def _apply(self, widths: Widths, output_cables: bool) -> Circuit:
+        source, reliable, draft = self.survey.circuit, self.survey.reliable, Draft()
+        require_size(self.gate_count(widths), self.least_terms(widths))
+        reads = dict(zip(self.survey.shape_of, widths.reads.tolist(), strict=True))
+        wires = dict(zip(self.survey.shape_of, widths.cables.tolist(), strict=True))
+        nodes = [(node, kind, terms, bias) for run, kind, terms, bias in source.runs() for node in run]
+        read_at: dict[int, set[int]] = defaultdict(set)
+        for node, _, terms, _ in reversed(nodes):
+            for read in terms.keys() - reliable.keys():
+                read_at[read] |= {reads[node]} if node in reads else read_at[node]
+
+        firsts: dict[int, int] = {}
+        readings: dict[tuple[int, int], int] = {}
+
+        def places(terms: Terms, width: int) -> Places:
+            return {read: firsts[read] if read in reliable else readings[read, width] for read in terms}
+
+        for node, kind, terms, bias in nodes:
+            if node in reliable:
+                firsts[node] = draft.add(kind, {firsts[read]: weight for read, weight in terms.items()}, bias)
+            elif node in reads:
+                firsts[node] = self.add_gate(
+                    draft, places(terms, reads[node]), node, terms, bias, reads[node], wires[node]
+                )
+                readings |= {
+                    (node, width): self.add_reading(draft, firsts[node], width) for width in sorted(read_at[node])
+                }
+            else:
+                for width in sorted(read_at[node]):
+                    readings[node, width] = self.add_form(draft, places(terms, width), terms, bias, width)
+        for gate in self.survey.output_gates if widths.vote else ():
+            ones = {add_count(draft, firsts[gate], widths.vote): 1}
+            firsts[gate] = draft.add(Kind.READER if output_cables else Kind.THRESHOLD, ones, majority_bias(widths.vote))
+        return draft.finish(source.inputs, source.outputs, [2 * firsts[n] for n in source.output_nodes.tolist()])
 
 
 def add_count(draft: Draft, first: int, width: int) -> int:

@@ -2,10 +2,15 @@
 
 import math
 from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from limen.circuit.circuit import Circuit, Kind, Terms
 from limen.circuit.flat import flatten
+from limen.circuit.metrics import output_depths
 
 
 class Values(NamedTuple):
@@ -34,6 +39,15 @@ class Shape(NamedTuple):
         return self.reliable.low + self.reliable.span + sum(weight * count for weight, count in self.cables)
 
 
+class Wiring(NamedTuple):
+    """Gates are numbered in their order, and shapes in that of `Survey.shapes`."""
+
+    readers: NDArray[np.int64]  # with `sources`, a pair for each gate that reads another
+    sources: NDArray[np.int64]
+    shapes: NDArray[np.int64]
+    outputs: NDArray[np.int64]
+
+
 class Survey:
     def __init__(self, circuit: Circuit) -> None:
         self.circuit = circuit
@@ -54,6 +68,31 @@ class Survey:
 
     def is_reliable(self, terms: Terms) -> bool:
         return terms.keys() <= self.reliable.keys()
+
+    @cached_property
+    def depth(self) -> int:
+        return max(output_depths(self.circuit), default=0)
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        place = {gate: i for i, gate in enumerate(self.shape_of)}
+        behind: dict[int, set[int]] = {}  # for each form, the gates that it reads, even where their weights cancel
+        readers: list[int] = []
+        sources: list[int] = []
+        for nodes, _, terms, _ in self.circuit.runs():
+            gates = {place[s] for s in terms if s in place}.union(*(behind[s] for s in terms if s in behind))
+            for node in nodes if gates else ():
+                if node in place:
+                    readers += [place[node]] * len(gates)
+                    sources += gates
+                else:
+                    behind[node] = gates
+        kind_of = {shape: kind for kind, shape in enumerate(self.shapes)}
+        kinds, outputs = (
+            [kind_of[shape] for shape in self.shape_of.values()],
+            [place[gate] for gate in self.output_gates],
+        )
+        return Wiring(*(np.array(values, np.int64) for values in (readers, sources, kinds, outputs)))
 
     def _shape(self, terms: Terms, bias: int) -> Shape:
         terms, bias = flatten(terms, bias, self._unreliable_forms)

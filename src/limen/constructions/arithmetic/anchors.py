@@ -96,7 +96,8 @@ def _moves(blocks: Blocks, state: State) -> Iterator[tuple[Ending, State | None,
     plain = blocks.plain(context)
     yield Ending.RIPPLE, None, plain
     yield Ending.RIPPLE, State(layer + 1, more if layer == 1 else _UNCOUNTED, 0, is_binary), plain
-    if summaries and not slots:
+    is_form = blocks.is_guarded(layer) and has_estimate  # the last bit, which then has too many wires to keep
+    if summaries and not slots and not is_form:
         yield Ending.WAIT, State(layer + 1, summaries if layer < 3 else _UNCOUNTED, 0, True), np.zeros((1, 1))
     if has_estimate and layer > 1:
         closed = blocks.closed(context)

@@ -144,7 +144,8 @@ class Blocks:
         plain[:, 0] = 0
         anchors, longest = self._places(context.first)
         costs, choices = np.full(plain.shape, np.inf), np.zeros(plain.shape, np.int64)
-        if context.layer < 2 or context.slots >= self._weight_bits:
+        # In a guarded chain, an estimate stands in both the generate and the propagate bit.
+        if context.layer < 2 or context.slots + self.is_guarded(context.layer) >= self._weight_bits:
             return costs, choices
         outputs = self._outputs(layers_left)
         for length in range(1, min(longest, self.shape.width - 1) + 1 if layers_left else 0):

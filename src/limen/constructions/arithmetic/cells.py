@@ -40,3 +40,9 @@ def pairwise_adder(builder: Builder, bits: Sequence[Bit]) -> list[Bit]:
     x, y, z = (*bits, 0)[:3]
     half = differ(builder, x, y)
     return [differ(builder, half, z), either(builder, both(builder, x, y), both(builder, half, z))]
+
+
+def weighted_adder(builder: Builder, bits: Sequence[Bit]) -> list[Bit]:
+    """The sum and carry of two or three bits in two gates, one of which has a weight of 2."""
+    carry = builder.at_least(total := builder.sum(bits), 2)
+    return [builder.at_least(total - 2 * carry, 1), carry]

@@ -97,15 +97,15 @@ def _make(builder: Builder, columns: Columns, *, recipe: Recipe) -> list[Bit]:
 def _reduce(
     columns: Sequence[Sequence[Item]], recipe: Recipe, count: Callable[[Counter, int, list[Item]], list[list[Item]]]
 ) -> tuple[list[list[Item]], int]:
-    """What is left, and its depth. Each counter takes the bits that are ready first, and no more than it must."""
+    """What is left, and its depth. Each counter takes the bits that are ready first."""
     arrivals: list[dict[int, list[Item]]] = [defaultdict(list, {0: list(column)}) for column in columns]
     for place, ready in enumerate(arrivals):
         while (surplus := sum(map(len, ready.values())) - recipe.height) > 0:
-            size = min(recipe.size, surplus + 1)
+            size = (surplus - 1) % (recipe.size - 1) + 2  # the one short counter goes first, where it costs no depth
             bits: list[Item] = []
             while len(bits) < size:
                 bits += ready.pop(time := min(ready))
-            groups = min(len(bits) // size, surplus // (size - 1))
+            groups = min(len(bits) // size, surplus // (size - 1)) if size == recipe.size else 1
             if bits[groups * size :]:
                 ready[time] = bits[groups * size :]
             counter = _counter(recipe.style, size, min(size.bit_length(), len(columns) - place))

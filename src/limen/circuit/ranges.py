@@ -4,11 +4,15 @@ from limen.circuit.circuit import Circuit, Kind, Terms
 
 
 class Ranges:
-    def __init__(self, circuit: Circuit) -> None:
+    def __init__(self, circuit: Circuit | None = None) -> None:
         self._of_forms: dict[int, tuple[int, int]] = {}
-        for nodes, kind, terms, bias in circuit.runs():
+        for nodes, kind, terms, bias in circuit.runs() if circuit else ():
             if kind == Kind.FORM:
-                self._of_forms |= dict.fromkeys(nodes, self.ends(terms, bias))
+                self.add_forms(nodes, terms, bias)
+
+    def add_forms(self, nodes: range, terms: Terms, bias: int) -> tuple[int, int]:
+        self._of_forms |= dict.fromkeys(nodes, ends := self.ends(terms, bias))
+        return ends
 
     def ends(self, terms: Terms, bias: int) -> tuple[int, int]:
         low = high = bias

@@ -1,0 +1,70 @@
+"""Other circuits of the same function, whose gates may be cheaper to protect."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from limen.circuit.circuit import MAX_NODES, Circuit, Kind
+from limen.circuit.draft import Draft
+from limen.circuit.limits import Limits
+from limen.circuit.rewrites import prune
+from limen.reliability.candidates import Goal, least_width
+from limen.reliability.fused import Fused, fused_risk
+from limen.reliability.shapes import Shape, Values
+from limen.synthesis.narrowing import Narrowing
+from limen.synthesis.rebuilding import rebuilder, rebuilt
+
+
+class _Style(NamedTuple):
+    adder: str | None
+    weight: int
+    fan_in: int
+    rate_limit: float  # from here up, such gates cost more to protect than they save
+
+
+_STYLES = [
+    _Style("pairwise", 1, 2, 0.5),
+    _Style("majority", 1, 3, 0.25),
+    _Style("weighted", 2, 4, 0.06),
+    _Style(None, 4, 9, 0.002),
+    _Style(None, 16, 32, 0.0001),
+]
+_WIDEST_AND = 32
+_MOST_TIMES_REBUILT = 4  # narrowed logic with more gates than this cannot make up for them
+
+
+def reshaped(circuit: Circuit, goal: Goal, max_depth: int | None, inputs_are_free: bool) -> Iterator[Circuit]:
+    """The circuit's own logic in narrow gates, and its function built afresh from them if that is known."""
+    styles = [style for style in _STYLES if goal.fault_rate < style.rate_limit]
+    widths = _and_widths(goal, circuit.gates + 1)
+    most_gates = MAX_NODES // widths.get(2, 1)
+    if planner := rebuilder(circuit):
+        for style in styles:
+            if found := rebuilt(circuit, planner, Limits(max_depth, style.weight, style.fan_in), most_gates):
+                most_gates = min(most_gates, _MOST_TIMES_REBUILT * found.gates + 100)
+                yield found
+    # A tree of ANDs with fan-in f has f / (f - 1) cables for each leaf.
+    widest = min(widths, key=lambda fan_in: widths[fan_in] * fan_in / (fan_in - 1), default=2)
+    narrowing = Narrowing(circuit, inputs_are_free)
+    yield from filter(None, (narrowing.circuit(style.adder, widest, most_gates) for style in styles if style.adder))
+
+
+def _and_widths(goal: Goal, gates: int) -> dict[int, int]:
+    """For each fan-in that is worth a look, the width of cable in a circuit of so many ANDs."""
+    widths = {}
+    for fan_in in range(2, min(max(int(0.6 / goal.fault_rate), 3), _WIDEST_AND + 1)):
+        risk = partial(fused_risk, Shape(((1, fan_in),), Values(-fan_in, 0, 0)), goal.fault_rate)
+        if width := least_width(risk, Fused.choices, goal.max_failure / gates):
+            widths[fan_in] = width
+    return widths
+
+
+def with_buffered_inputs(circuit: Circuit) -> Circuit:
+    """Each input is read through a gate. Hardened, those become its cable: gates that each sample the input once."""
+    draft = Draft()
+    placed: list[int] = []
+    for nodes, kind, terms, bias in circuit.runs():
+        for _ in nodes:
+            node = draft.add(kind, {placed[source]: weight for source, weight in terms.items()}, bias)
+            placed.append(draft.add(Kind.THRESHOLD, {node: 1}, -1) if kind == Kind.INPUT else node)
+    return prune(draft.finish(circuit.inputs, circuit.outputs, [2 * placed[n] for n in circuit.output_nodes.tolist()]))

@@ -1,0 +1,1 @@
+"""From a circuit to another of the same function, in other gates."""
