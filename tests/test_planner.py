@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 import limen
 from limen.circuit.limits import Limits
-from limen.constructions.planner import least_value, planner_for
+from limen.constructions.bisection import least_value
+from limen.constructions.planner import planner_for
 
 WIDEST = {"compare": 80, "equal": 80, "add": 70, "subtract": 40, "sum": 8, "multiply": 13, "divide": 7, "sort": 6}
 COUNTING = ["parity", "popcount", "majority", "symmetric", "table"]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from limen.circuit.circuit import Circuit, Origin
+from limen.circuit.digest import circuit_hash
 
 
 def with_origin(circuit: Circuit, function: str, operands: dict[str, Any]) -> Circuit:
@@ -19,8 +20,4 @@ def trusted_origin(circuit: Circuit) -> Origin | None:
 
 
 def _fingerprint(circuit: Circuit, function: str, operands: dict[str, Any]) -> str:
-    digest = hashlib.sha256(json.dumps([function, operands]).encode())
-    for array in (circuit.kinds, circuit.starts, circuit.sources, circuit.output_nodes):
-        digest.update(array.astype("<i4").tobytes())
-    digest.update(" ".join(map(hex, [*circuit.weights.tolist(), *circuit.biases.tolist()])).encode())
-    return digest.hexdigest()
+    return hashlib.sha256(json.dumps([circuit_hash(circuit), function, operands]).encode()).hexdigest()

@@ -75,8 +75,8 @@ def _guarantee_rows(guarantee: "limen.Guarantee", floor: float, output_cables: b
         ("method", f"{guarantee.method}, with {size}"),
         (
             "proven bound",
-            f"{bound_text(guarantee.failure_bound)} at fault rate {guarantee.fault_rate}: the chance that {event} on any input, "
-            "whatever the damaged gates do.",
+            f"{bound_text(guarantee.failure_bound)} at fault rate {guarantee.fault_rate}: "
+            f"the chance that {event} on any input, whatever the damaged gates do.",
         ),
         (
             "output floor",

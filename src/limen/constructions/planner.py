@@ -13,6 +13,7 @@ from limen.circuit.circuit import Circuit
 from limen.circuit.limits import Limits, out_of_reach
 from limen.circuit.metrics import Metrics, info
 from limen.circuit.origin import with_origin
+from limen.constructions.bisection import least_value
 from limen.constructions.plan import AMPLE, Budget, Offer, Plan, best_offer
 from limen.constructions.tasks import Operands, Task, task_for
 from limen.errors import LimenError, require_choice
@@ -20,6 +21,10 @@ from limen.errors import LimenError, require_choice
 USUAL_MAX_WEIGHT = 2**16
 MAX_GATES = 3_000_000
 _SPARE_LAYERS = 4  # the least depth is by far the dearest
+
+
+class TooLarge(LimenError):
+    """Every plan within the limits has too many gates to build."""
 
 
 class Request(Operands, total=False):
@@ -87,9 +92,8 @@ class Planner:
         plans = list(self.task.paper())
         if self.method is None or not plans:
             return plans
-        require_choice(
-            f"the method for {self.function}", self.method, dict.fromkeys(["paper", *(p.name for p in plans)])
-        )
+        names = dict.fromkeys(["paper", *(plan.name for plan in plans)])
+        require_choice(f"the method for {self.function}", self.method, names)
         if self.method == "paper":  # up to depth 3, the paper's own answer for parity is Theorem 1
             return [plan for plan in plans if plan.name != "lemma-3" or plan.depth > 3]
         return [plan for plan in plans if plan.name == self.method]
@@ -161,7 +165,7 @@ class Planner:
                 return True
         return False
 
-    def _nearest(self, stated: Limits) -> Iterator[dict[str, int]]:
+    def _nearest(self, stated: Limits) -> list[dict[str, int]]:
         """The least value that works for each limit on its own; failing that, what the smallest circuit needs."""
         needs = []
         for name, limit in stated.stated().items():
@@ -170,7 +174,7 @@ class Planner:
                 needs.append({name: least})
         if not needs and (free := self.within(Limits())):
             needs.append(stated.exceeded_by(free[1].metrics))
-        return iter(needs)
+        return needs
 
     def _has_circuit(self, limits: Limits) -> bool:
         try:
@@ -188,24 +192,3 @@ class Planner:
         if not works_at(start) and not self._has_plan(replace(limits, **{name: None})):
             return None
         return least_value(works_at, start, self._heaviest if name == "max_weight" else AMPLE)
-
-
-class TooLarge(LimenError):
-    pass
-
-
-def least_value(works: Callable[[int], bool], start: int, most: int) -> int | None:
-    """Gallops and then bisects, by bit length first, and takes the values that weights tend to have for a guess."""
-    low, high = start - 1, start
-    while not works(high):
-        if high >= most:
-            return None
-        low, high = high, min(max(2 * high - start + 1, (high >> 4) ** 2), most)
-    while high.bit_length() - low.bit_length() > 1:
-        middle = 1 << (high.bit_length() + low.bit_length() - 1) // 2
-        low, high = (low, middle) if works(middle) else (middle, high)
-    guesses = [(1 << low.bit_length()), (1 << low.bit_length()) - 1, (1 << low.bit_length()) - 2]
-    while high - low > 1:
-        middle = next((guess for guess in guesses if low < guess < high), (low + high) // 2)
-        low, high = (low, middle) if works(middle) else (middle, high)
-    return high

@@ -8,6 +8,7 @@ from itertools import tee
 from typing import Any
 
 from limen.circuit.circuit import Circuit
+from limen.circuit.digest import circuit_hash
 from limen.errors import LimenError, require_chance, require_choice, require_integer
 from limen.formats.files import StrPath
 from limen.measuring.cluster import connected, count_on_cluster
@@ -15,7 +16,7 @@ from limen.measuring.every_input import exact_failure_chance, require_few_inputs
 from limen.measuring.experiment import SAMPLER_VERSION, Experiment, trial_tape
 from limen.measuring.models import MODELS, THREE_VALUED
 from limen.measuring.rates import Rates, Tally, rate_fields
-from limen.measuring.results import Place, Rows, Subject, append_row, circuit_hash, open_results
+from limen.measuring.results import Place, Rows, Subject, append_row, open_results
 from limen.simulation.noise import plan_noise
 from limen.simulation.tape import Tape
 from limen.simulation.threads import thread_count

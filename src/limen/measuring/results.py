@@ -1,6 +1,5 @@
 """The results file: a line of JSON for each batch of trials. docs/faults.md has the format."""
 
-import hashlib
 import json
 import os
 from collections import defaultdict
@@ -10,9 +9,6 @@ from functools import reduce
 from pathlib import Path
 from typing import NamedTuple, get_type_hints
 
-import numpy as np
-
-from limen.circuit.circuit import Circuit
 from limen.errors import LimenError
 from limen.formats.files import StrPath, errors_naming, read_bytes, replacing
 from limen.measuring.rates import Rates, Tally, rate_fields
@@ -73,14 +69,6 @@ def merge_results(*paths: StrPath, out: StrPath | None = None) -> list[Total]:
         Total(*rate_fields(reduce(Tally.plus, map(rows.__getitem__, own))), *subject, _seeds(own))
         for subject, own in places.items()
     ]
-
-
-def circuit_hash(circuit: Circuit) -> str:
-    """A hash of the nodes and the outputs, whatever file they came from and whatever the ports are called."""
-    digest = hashlib.sha256(",".join(map(hex, [len(circuit.kinds), *circuit.weights, *circuit.biases])).encode())
-    for array in (circuit.kinds, circuit.starts, circuit.sources, circuit.output_nodes):
-        digest.update(np.asarray(array, "<i8").tobytes())
-    return digest.hexdigest()[:32]
 
 
 def open_results(path: StrPath) -> Rows:

@@ -11,9 +11,10 @@ from limen.circuit.builder import Builder
 from limen.circuit.form import Bit, Form
 from limen.constructions.arithmetic import peeling, stretches
 from limen.constructions.arithmetic.anchors import Block, Ending, cheapest_blocks
-from limen.constructions.arithmetic.blocks import Blocks, Segment, guarded_highs
+from limen.constructions.arithmetic.blocks import Blocks, guarded_highs
 from limen.constructions.arithmetic.carry_trees import Summary
 from limen.constructions.arithmetic.columns import Columns, Shape, window
+from limen.constructions.arithmetic.segments import Segment
 from limen.constructions.plan import Budget, Plan
 
 

@@ -9,10 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from limen.constructions.arithmetic import stretches
-from limen.constructions.arithmetic.blocks import MOST_BLOCK_COLUMNS, Blocks, Context, Costs, Indices, Segment
+from limen.constructions.arithmetic.blocks import MOST_BLOCK_COLUMNS, Blocks, Context
 from limen.constructions.arithmetic.peeling import Steps
+from limen.constructions.arithmetic.reach import Costs, Indices
+from limen.constructions.arithmetic.segments import Segment
 
 _UNCOUNTED = 10**9  # in place of the number of summaries, once some block has none
+_MOST_SUMMARIES = 320  # for stretches to anchors, whose gates and search both grow with the square of it
 _FAR = 10**9  # in place of the slots, once the chain is too long for any gate
 
 
@@ -47,7 +50,11 @@ class _Move(NamedTuple):
     source: State
     ending: Ending
     anchors: Indices
-    costs: Costs  # [anchor, length], with all that came before
+    before: Costs  # for each anchor
+    table: Costs  # [anchor, length]; a single row serves for all
+
+    def totals(self, rows: slice) -> Costs:
+        return self.before[rows, None] + self.table[np.minimum(self.anchors[rows], len(self.table) - 1)]
 
 
 def cheapest_blocks(blocks: Blocks) -> tuple[int, list[Block]] | None:
@@ -69,12 +76,14 @@ def cheapest_blocks(blocks: Blocks) -> tuple[int, list[Block]] | None:
         for ending, target, table in _moves(blocks, state) if anchors.size else ():
             if target and target.layer > blocks.budget.depth:
                 continue
-            move = _Move(state, ending, anchors, reached[anchors, None] + table[np.minimum(anchors, len(table) - 1)])
+            # Stretches take the place of the one gate that settles a chain.
+            extra = stretches.gates(state.summaries + 1, blocks.budget.weight) - 1 if ending == Ending.STRETCH else 0
+            move = _Move(state, ending, anchors, reached[anchors] + extra, table)
             if target and target not in costs:
                 heapq.heappush(pending, target)
             stops = anchors[:, None] + np.arange(table.shape[1])
             inside = stops <= width
-            np.minimum.at(costs[target], stops[inside], move.costs[inside])
+            np.minimum.at(costs[target], stops[inside], move.totals(slice(None))[inside])
             arrivals[target].append(move)
     if not np.isfinite(gates := costs[None][width]):
         return None
@@ -82,11 +91,11 @@ def cheapest_blocks(blocks: Blocks) -> tuple[int, list[Block]] | None:
 
 
 def _moves(blocks: Blocks, state: State) -> Iterator[tuple[Ending, State | None, Costs]]:
-    """Each ending, the state that follows (None for the end), and [anchor, length] costs; one row serves for all."""
+    """Each ending, the state that follows (None for the end), and the table of costs."""
     layer, summaries, slots, has_estimate = state
     is_binary, budget = blocks.shape.is_binary, blocks.budget
     counted = is_binary and summaries < _UNCOUNTED
-    more = summaries + 1 if counted else _UNCOUNTED
+    more = summaries + 1 if counted and (layer < 3 or summaries < _MOST_SUMMARIES) else _UNCOUNTED
     if counted and summaries and layer == 2 < budget.depth and not blocks.shape.repeats:
         inner, last = stretches.far_costs(blocks.shape, budget, summaries, MOST_BLOCK_COLUMNS)
         yield from ((Ending.FAR, State(2, more, _FAR, True), inner), (Ending.FAR, None, last))
@@ -104,8 +113,8 @@ def _moves(blocks: Blocks, state: State) -> Iterator[tuple[Ending, State | None,
         yield Ending.CHAIN, State(layer, more if layer <= 3 else _UNCOUNTED, slots + bool(summaries), True), closed
         if summaries or not blocks.is_guarded(layer):  # there, no gate holds the last bit
             yield Ending.SETTLE, State(layer + 1, more if layer < 3 else _UNCOUNTED, 0, True), closed
-        if counted and summaries and layer == 3 and 2 * more <= budget.fan_in:
-            yield Ending.STRETCH, State(3, more, 0, True), closed + (stretches.gates(more, budget.weight) - 1)
+        if summaries and layer == 3 and 2 * more <= min(budget.fan_in, 2 * _MOST_SUMMARIES):
+            yield Ending.STRETCH, State(3, more, 0, True), closed
 
 
 def _context(blocks: Blocks, state: State) -> Context:
@@ -125,9 +134,10 @@ def _trace(blocks: Blocks, arrivals: dict[State | None, list[_Move]]) -> list[Bl
     state, stop = None, blocks.shape.width
     while stop:
         options = (
-            (move.costs[row, stop - move.anchors[row]], move.source, move.ending, int(move.anchors[row]))
+            (totals[stop - anchor], move.source, move.ending, anchor)
             for move in arrivals[state]
-            for row in range(*np.searchsorted(move.anchors, [stop - move.costs.shape[1], stop], "right"))
+            for rows in [slice(*np.searchsorted(move.anchors, [stop - move.table.shape[1], stop], "right"))]
+            for anchor, totals in zip(move.anchors[rows].tolist(), move.totals(rows), strict=True)
         )
         _, state, ending, anchor = min(options, key=lambda option: option[:2])
         if ending != Ending.WAIT:
@@ -138,5 +148,5 @@ def _trace(blocks: Blocks, arrivals: dict[State | None, list[_Move]]) -> list[Bl
 
 def _block(blocks: Blocks, context: Context, anchor: int, length: int, ending: Ending) -> Block:
     segments = [] if ending == Ending.FAR else blocks.segments(context, anchor, length, ending != Ending.RIPPLE)
-    steps = None if blocks.is_guarded(context.layer) else blocks.estimate_steps(context, anchor, anchor + length)
+    steps = None if ending in (Ending.FAR, Ending.RIPPLE) else blocks.estimate_steps(context, anchor, length)
     return Block(anchor, length, ending, blocks.budget.depth - context.layer, segments, steps)

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from limen.circuit.builder import Builder
@@ -71,7 +71,7 @@ def _reach(slots: int, levels: int) -> int:
     return slots * (slots + 1) ** min(levels - 1, 64) if levels else 0
 
 
-@cache
+@lru_cache(256)
 def _tree(width: int, slots: int, levels: int) -> Tree:
     """Long ranges go first, so that each range knows its earliest deadline before it is cut."""
     tree: Tree = {}
