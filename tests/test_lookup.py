@@ -119,7 +119,7 @@ def test_every_table_plan(name, budget):
 def test_every_staircase_with_pages_lanes_or_a_dictionary():
     values = noise(2, 2**12)
     plans = [plan for plan in plans_for_table(values, ANY) if plan.weight > 2 and plan.gates < 200]
-    assert {plan.name for plan in plans} == {"square", "steepsawtooth", "dictionary"}
+    assert {plan.name for plan in plans} == {"square staircase", "sawtooth staircase", "dictionary staircase"}
     for plan in plans:
         assert (simulate(built(plan, 12)[0], all_inputs(12)) == values).all(), plan
 

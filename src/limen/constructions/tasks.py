@@ -184,7 +184,7 @@ def _of_two(make_total: Callable[..., Total], inputs: dict[str, int], widths: li
     def published() -> list[Plan]:
         return [_loosened(total.by(plan), widths) for plan in paper_adders(total.shape)]
 
-    return Task(inputs, {"out": total.shape.width}, 4 + (max(widths) > 4096), partial(_totalled, total), published)
+    return Task(inputs, {"out": total.shape.width}, 4 + 2 * (max(widths) > 4096), partial(_totalled, total), published)
 
 
 def _sum(inputs: dict[str, int], widths: list[int], signed: bool) -> Task:

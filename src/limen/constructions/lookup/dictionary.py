@@ -20,6 +20,7 @@ _SPREAD = 0.6  # the longest jump, as a share of the word
 class Dictionary(Tracer):
     """Sets of heights are the bits of an integer, so that all drops are tried at once."""
 
+    name = "dictionary"
     slope = 1
     fewest_steps = 0
 

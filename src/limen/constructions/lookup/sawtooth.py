@@ -18,6 +18,7 @@ from limen.constructions.lookup.tracers import Trace, Tracer
 
 
 class Sawtooth(Tracer):
+    name = "sawtooth"
     slope = 1
     fewest_steps = 1
     is_choosy = True

@@ -115,7 +115,7 @@ class _Line:
         if kind is not Dictionary and self._busiest <= 2 * most_steps:
             depth = 2  # one block may hold it all, and then there are no selectors
         fan_in = max(len(axis.weights), math.isqrt(kind.fewest_steps * self._busiest))
-        yield Plan(kind.__name__.lower(), make, gates, depth, heaviest, fan_in)
+        yield Plan(f"{kind.name} staircase", make, gates, depth, heaviest, fan_in)
 
     def _balance(self, work: NDArray[Any], most_steps: int) -> tuple[int, int]:
         """The fewest gates if no step were wasted, and the steps that the busiest track would then have.

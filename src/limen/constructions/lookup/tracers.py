@@ -24,6 +24,7 @@ class Trace(NamedTuple):
 class Tracer(ABC):
     """A tracer that searches weighs at most `beam` choices at a time."""
 
+    name: str
     slope: int
     fewest_steps: int  # for each run, if a block's fresh level counts as a step
     is_choosy = False  # whether one stock can serve much better than another of its size
@@ -49,6 +50,7 @@ class Tracer(ABC):
 class Square(Tracer):
     """A step at each edge moves the height between 0 and -1. It suits runs of any lengths."""
 
+    name = "square"
     slope = 0
     fewest_steps = 2
 
