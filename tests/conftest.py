@@ -30,6 +30,11 @@ def abc():
     return "berkeley-abc"
 
 
+@pytest.fixture(scope="session")
+def yosys():
+    require(shutil.which("yosys"), "yosys is not installed")
+
+
 @pytest.fixture(autouse=True)
 def default_digit_limit():
     """The command line lifts Python's limit on digits, which the library must work under."""
@@ -40,9 +45,9 @@ def default_digit_limit():
 def read(tmp_path):
     """Loads a file with the given ending and content."""
 
-    def load(ending, content):
+    def load(ending, content, **options):
         path = tmp_path / f"circuit{ending}"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return limen.load(path)
+        return limen.load(path, **options)
 
     return load

@@ -14,6 +14,9 @@ HALF_ADDERS = {
     ".aag": "aag 9 2 0 2 3\n4\n2\n6\n18\n6 19 15\n18 4 2\n14 3 5\ni0 x\ni1 y\no0 s\no1 c\nc\nfree \0 text\n",
     ".th": "Half adder\n.model h\n.inputs x y\n.outputs s c\n.threshold g c\n1 1\n.threshold h s\n-1 0\n"
     ".threshold x y g h\n-1 -1 2 0\n.threshold x y x g\n1 1 0 2\n.end\n",
+    ".blif": "# half adder\n.model h\n.inputs x \\\n y\n.outputs s c\n.subckt nor a=c b=n y=s\n.names x y c\n11 1\n"
+    ".names x y n\n1- 0\n-1 0\n.end\n.model nor\n.inputs a b\n.outputs y\n.names a b y\n00 1\n.end\n",
+    ".pla": "# half adder\n.i 2\n.o 2\n.ilb x y\n.ob s c\n.type fd\n.p 3\n10 10\n01 1~\n11 01\n.e\n",
 }
 BINARY_HALF_ADDER = b"aig 5 2 0 2 3\n10\n6\n\x02\x02\x03\x02\x01\x02i0 x\ni1 y\no0 s\no1 c\nc\n\0\xff"
 
@@ -152,7 +155,7 @@ def test_th_wrappers_are_not_gates(read):
         (".th", "t\n.input a\n.output y\n.threshold a y\n0.5 1", "line 5: '0.5' is not a whole number"),
         (".th", "t\n.input a\n.output a\n.names a y", "line 4: expected .model, .input"),
         (".th", ".input a\n.output a", "no .input line after the first line"),
-        (".blif", ".model x", "Limen reads files that end in .limen, .bench, .aig, .aag, .th, not '.blif'"),
+        (".edif", "(edif x)", "Limen reads files that end in .limen, .bench, .*, .sv, not '.edif'"),
     ],
 )
 def test_a_malformed_file_is_refused_with_its_place_and_cause(read, ending, content, message):
@@ -160,7 +163,9 @@ def test_a_malformed_file_is_refused_with_its_place_and_cause(read, ending, cont
         read(ending, content)
 
 
-@pytest.mark.parametrize(("ending", "content"), [*HALF_ADDERS.items(), (".aig", BINARY_HALF_ADDER)])
+@pytest.mark.parametrize(
+    ("ending", "content"), [*HALF_ADDERS.items(), (".aig", BINARY_HALF_ADDER), (".truth", "0110\n1000\n")]
+)
 def test_a_mangled_file_is_refused_or_runs(read, ending, content):
     rng, outcomes = random.Random(ending), set()
     for _ in range(400):

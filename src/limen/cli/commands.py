@@ -11,6 +11,7 @@ import limen
 from limen.cli import building, claims, exporting, hardening, measuring, options, reports
 from limen.cli.options import (
     CircuitFile,
+    CutLatches,
     Json,
     Threads,
 )
@@ -25,9 +26,9 @@ app = Typer(
 )
 
 
-def info(path: CircuitFile, as_json: Json = False) -> None:
+def info(path: CircuitFile, cut_latches: CutLatches = False, as_json: Json = False) -> None:
     """Show a circuit's ports, size and proven bound."""
-    reports.of_circuit(limen.load(path)).show(as_json)
+    reports.of_circuit(limen.load(path, cut_latches=cut_latches)).show(as_json)
 
 
 def run(
@@ -37,6 +38,7 @@ def run(
     ] = None,
     inputs: Annotated[Path | None, Option(help="A CSV table with a column for each input port.")] = None,
     threads: Threads = None,
+    cut_latches: CutLatches = False,
     as_json: Json = False,
 ) -> None:
     """Run a circuit on one input, or on a table of them."""
@@ -44,7 +46,7 @@ def run(
 
     if inputs and assignments:
         raise limen.LimenError("give PORT=VALUE or --inputs, not both")
-    circuit = limen.load(path)
+    circuit = limen.load(path, cut_latches=cut_latches)
     values = limen.read_table(inputs, circuit.inputs) if inputs else options.parse_assignments(assignments or [])
     with compile_notice():
         results = limen.Simulator(circuit, threads).run(values)

@@ -7,7 +7,7 @@ from typer import Option
 
 import limen
 from limen.cli import reports
-from limen.cli.options import CircuitFile, Json, Out
+from limen.cli.options import CircuitFile, CutLatches, Json, Out
 from limen.errors import require_choice
 
 
@@ -15,6 +15,7 @@ def export(
     path: CircuitFile,
     out: Out,
     gates: Annotated[str | None, Option(help="threshold or summation: convert every gate to that kind.")] = None,
+    cut_latches: CutLatches = False,
     as_json: Json = False,
 ) -> None:
     """Write a circuit in another format, or in another kind of gate."""
@@ -24,7 +25,7 @@ def export(
         require_choice("--gates", gates, ("threshold", "summation"))
     if gates == "summation" and not holds_summation_gates(out):
         raise limen.LimenError(f"{out}: this format holds threshold gates only; write summation gates to a .limen file")
-    source = limen.load(path)
+    source = limen.load(path, cut_latches=cut_latches)
     written = _in_gates(source, gates) if gates else as_written(source, out)
     deliver(source, written, out, as_json)
 

@@ -8,6 +8,7 @@ import limen
 from limen.cli import exporting, reports
 from limen.cli.options import (
     CircuitFile,
+    CutLatches,
     FaultRate,
     Json,
     MaxDepth,
@@ -33,12 +34,13 @@ def harden(
     max_weight: MaxWeight = None,
     max_fan_in: MaxFanIn = None,
     out: OptionalOut = None,
+    cut_latches: CutLatches = False,
     as_json: Json = False,
 ) -> None:
     """Make a circuit survive faulty gates, with a proven bound."""
     from limen.formats.files import as_written
 
-    source = limen.load(path)
+    source = limen.load(path, cut_latches=cut_latches)
     hardened = limen.harden(
         source,
         fault_rate=fault_rate,

@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Option
 
 import limen
 from limen.cli import fault_reports
-from limen.cli.options import CircuitFile, FaultRate, Json, Plot, Threads
+from limen.cli.options import CircuitFile, CutLatches, FaultRate, Json, Plot, Threads
 from limen.cli.progress import compile_notice, progress_bar
 from limen.errors import LimenError, excerpt
 
@@ -67,12 +67,16 @@ def faults(
     results: Results = None,
     scheduler: Scheduler = None,
     threads: Threads = None,
+    cut_latches: CutLatches = False,
     as_json: Json = False,
 ) -> None:
     """Damage gates at random, and count the failures."""
     from limen.measuring.campaign import most_trials
 
-    circuit, most = limen.load(path), most_trials(trials, any_input, bool(stop_failures or stop_internal_failures))
+    circuit, most = (
+        limen.load(path, cut_latches=cut_latches),
+        most_trials(trials, any_input, bool(stop_failures or stop_internal_failures)),
+    )
     with compile_notice(), progress_bar("trials") as progress:
         report = limen.faults(
             circuit,
@@ -111,12 +115,13 @@ def sweep(
     scheduler: Scheduler = None,
     threads: Threads = None,
     out: Plot = None,
+    cut_latches: CutLatches = False,
     as_json: Json = False,
 ) -> None:
     """Measure failure against fault rate: plain, triple and hardened."""
     rates = None if fault_rates is None else _parse_rates(fault_rates)
     has_clashes = len({path.name for path in paths}) < len(set(paths))
-    circuits = {str(path) if has_clashes else path.name: limen.load(path) for path in paths}
+    circuits = {str(path) if has_clashes else path.name: limen.load(path, cut_latches=cut_latches) for path in paths}
     with compile_notice(), progress_bar("points") as progress:
         curves = limen.sweep(
             circuits,
@@ -150,10 +155,11 @@ def rank(
     trials: Annotated[int, _count_option("The trials of each listed gate.")] = 16_384,
     seed: Seed = 0,
     threads: Threads = None,
+    cut_latches: CutLatches = False,
     as_json: Json = False,
 ) -> None:
     """List the gates whose failure matters most."""
-    circuit = limen.load(path)
+    circuit = limen.load(path, cut_latches=cut_latches)
     setting: dict[str, Any] = {"model": model, "fault_rate": fault_rate, "internal": internal, "seed": seed}
     with compile_notice(), progress_bar("trials") as progress:
         gates = limen.rank(circuit, top=top, trials=trials, threads=threads, progress=progress, **setting)

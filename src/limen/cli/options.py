@@ -35,7 +35,10 @@ def _in_a_folder(path: Path | None) -> Path | None:
 
 
 _OUT = ("-o", "--out")
-CircuitFile = Annotated[Path, Argument(metavar="CIRCUIT", help="A .limen, .bench, .aig, .aag or .th file.")]
+CircuitFile = Annotated[
+    Path, Argument(metavar="CIRCUIT", help="A .limen, .bench, .aig, .aag, .blif, .pla, .truth, .th, .v or .sv file.")
+]
+CutLatches = Annotated[bool, Option("--cut-latches", help="Make each latch q an input q and an output q_next.")]
 Out = Annotated[Path, Option(*_OUT, callback=_writable, help="The .limen or .th file to write.")]
 OptionalOut = Annotated[
     Path | None,

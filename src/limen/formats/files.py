@@ -4,6 +4,7 @@ import os
 import secrets
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -12,18 +13,15 @@ from limen.conversion.threshold import to_threshold
 from limen.errors import LimenError
 from limen.formats.aiger import read_aiger
 from limen.formats.bench import read_bench
+from limen.formats.blif import read_blif
 from limen.formats.native import read_limen, write_limen
+from limen.formats.pla import read_pla
 from limen.formats.th import read_th, write_th
+from limen.formats.truth_lines import read_truth
+from limen.formats.verilog import read_verilog
 
 MAX_FILE_BYTES = 2**32
 
-_READERS = {
-    ".limen": read_limen,
-    ".bench": read_bench,
-    ".aig": read_aiger,
-    ".aag": read_aiger,
-    ".th": read_th,
-}
 _WRITERS = {".limen": write_limen, ".th": write_th}
 _SUMMATION_ENDINGS = {".limen"}
 
@@ -31,10 +29,27 @@ StrPath = str | os.PathLike[str]
 Handler = TypeVar("Handler")
 
 
-def load(path: StrPath) -> Circuit:
-    """Read a `.limen` file, or a `.bench`, `.aig`, `.aag` or `.th` netlist gate for gate."""
+def load(path: StrPath, *, cut_latches: bool = False) -> Circuit:
+    """Read a `.limen` file, or take a netlist gate for gate: `.bench`, AIGER, BLIF, PLA, `.truth`, `.th` or Verilog.
+
+    Latches are refused, unless `cut_latches` makes each latch `q` an input `q` and an output `q_next`.
+    """
+    aiger = partial(read_aiger, cut_latches=cut_latches)
+    verilog = partial(read_verilog, folder=Path(path).parent, cut_latches=cut_latches)
+    readers: dict[str, Callable[[bytes], Circuit]] = {
+        ".limen": read_limen,
+        ".bench": partial(read_bench, cut_latches=cut_latches),
+        ".aig": aiger,
+        ".aag": aiger,
+        ".blif": partial(read_blif, cut_latches=cut_latches),
+        ".pla": read_pla,
+        ".truth": read_truth,
+        ".th": read_th,
+        ".v": verilog,
+        ".sv": partial(verilog, system_verilog=True),
+    }
     with errors_naming(path):
-        return for_ending(path, _READERS, "reads")(read_bytes(path))
+        return for_ending(path, readers, "reads")(read_bytes(path))
 
 
 def save(circuit: Circuit, path: StrPath) -> None:
@@ -86,14 +101,14 @@ def for_ending(path: StrPath, handlers: Mapping[str, Handler], verb: str) -> Han
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file, which takes the place of `path` only once it is whole."""
-    partial = path.with_name(f".limen-{secrets.token_hex(8)}.partial")
+    unfinished = path.with_name(f".limen-{secrets.token_hex(8)}.partial")
     try:
-        with partial.open("xb") as file:
+        with unfinished.open("xb") as file:
             if path.exists():
-                partial.chmod(path.stat().st_mode)
+                unfinished.chmod(path.stat().st_mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        unfinished.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        unfinished.unlink(missing_ok=True)

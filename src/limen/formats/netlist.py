@@ -1,27 +1,25 @@
 """What every netlist reader shares: named nets, defined in any order, checked and put in order."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from limen.circuit.circuit import MAX_INPUTS, Circuit, Kind
 from limen.circuit.draft import Draft
 from limen.circuit.ports import group_into_ports
 from limen.errors import excerpt, listing
+from limen.formats.gates import Logic, constant
 from limen.formats.text import LineError
 
-Logic = Callable[[Draft, list[int]], int]  # adds gates that read the sources' literals, and gives the result
+
+def require_cut(line: int, cut_latches: bool) -> None:
+    if not cut_latches:
+        raise LineError(line, "the netlist has latches; --cut-latches (cut_latches=True) makes them inputs and outputs")
 
 
-def sequential(line: int) -> LineError:
-    return LineError(line, "the netlist has latches, and Limen takes combinational logic only")
-
-
-def constant(value: int) -> Logic:
-    return lambda draft, _: draft.constant(value)
-
-
-def threshold_gate(weights: Sequence[int], threshold: int) -> Logic:
-    return lambda draft, literals: draft.gate(literals, weights, threshold)
+def next_state_name(state: str) -> str:
+    """The index stays last, so that the bits of a register form a port on both sides."""
+    return re.sub(r"(\[[0-9]+\])?$", r"_next\1", state, count=1)
 
 
 class _Definition(NamedTuple):
@@ -31,9 +29,11 @@ class _Definition(NamedTuple):
 
 
 class Netlist:
-    def __init__(self, constants: dict[str, int]) -> None:
+    def __init__(self, constants: dict[str, int], cut_latches: bool = False) -> None:
         """`constants` are the nets that a file may read without defining them."""
         self._constants = constants
+        self._cut_latches = cut_latches
+        self._latches: list[tuple[int, str, str, str]] = []
         self._definitions: dict[str, _Definition] = {}
         self._inputs: list[str] = []
         self._outputs: list[tuple[int, str, bool]] = []
@@ -51,6 +51,12 @@ class Netlist:
         self._outputs.append((line, net, inverted))
         self.output_names.append(net)
 
+    def add_latch(self, line: int, state: str, source: str, name: str | None = None) -> None:
+        """Cut a latch into an input for its state and an output for its next one, after the file's own ports."""
+        require_cut(line, self._cut_latches)
+        self.define(line, state, (), None)
+        self._latches.append((line, state, source, name or state))
+
     def define(self, line: int, net: str, sources: Sequence[str], logic: Logic | None) -> None:
         if net in self._definitions:
             raise LineError(line, f"net {excerpt(net)} is already driven on line {self._definitions[net].line}")
@@ -58,13 +64,19 @@ class Netlist:
 
     def assemble(self) -> Circuit:
         """The circuit, gate for gate: nothing is merged, and gates that feed no output stay."""
+        inputs = self._inputs + [state for _, state, _, _ in self._latches]
+        outputs = self._outputs + [(line, source, False) for line, _, source, _ in self._latches]
+        states = [name for *_, name in self._latches]
         draft = Draft()
-        first = draft.add(Kind.INPUT, {}, copies=len(self._inputs))
-        literals = {net: 2 * (first + position) for position, net in enumerate(self._inputs)}
+        first = draft.add(Kind.INPUT, {}, copies=len(inputs))
+        literals = {net: 2 * (first + position) for position, net in enumerate(inputs)}
         for net, definition in list(self._definitions.items()):
             self._place(net, definition.line, draft, literals)
-        outputs = [self._place(net, line, draft, literals) ^ inverted for line, net, inverted in self._outputs]
-        return draft.finish(group_into_ports(self.input_names), group_into_ports(self.output_names), outputs)
+        return draft.finish(
+            group_into_ports(self.input_names + states),
+            group_into_ports([*self.output_names, *map(next_state_name, states)]),
+            [self._place(net, line, draft, literals) ^ inverted for line, net, inverted in outputs],
+        )
 
     def _place(self, root: str, line: int, draft: Draft, literals: dict[str, int]) -> int:
         """Add a net to the draft, after any of its sources that the file defines later."""

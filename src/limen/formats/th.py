@@ -12,7 +12,8 @@ from limen.circuit.flat import flatten
 from limen.circuit.metrics import info
 from limen.circuit.ports import distinct, wire_names
 from limen.errors import LimenError, excerpt
-from limen.formats.netlist import Netlist, threshold_gate
+from limen.formats.gates import threshold_gate
+from limen.formats.netlist import Netlist
 from limen.formats.text import LineError, text_lines
 from limen.integers import format_integer, parse_integer
 

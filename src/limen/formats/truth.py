@@ -1,6 +1,5 @@
 """Truth tables, with a line for each output or a row for each input. docs/formats.md has the rules."""
 
-import re
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 from pathlib import Path
@@ -9,50 +8,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from limen.circuit.ports import group_into_ports
-from limen.circuit.truth import MAX_TABLE_INPUTS, TruthTable, bit_rows, input_bits, require_room
+from limen.circuit.truth import MAX_TABLE_INPUTS, TruthTable, bit_rows, require_room
 from limen.errors import LimenError, listing
 from limen.formats.files import StrPath, errors_naming, read_bytes
 from limen.formats.grid import BINARY, Column, Grid, read_grid
-from limen.formats.rows import MOST_TITLE_LINES
-from limen.formats.text import LineError, text_lines
+from limen.formats.text import LineError
+from limen.formats.truth_lines import from_output_lines, table_lines
 
 
 def read_truth_table(path: StrPath) -> TruthTable:
     """Read a `.truth` file, or a table with a row for each input: its input columns, then its output columns."""
     with errors_naming(path):
-        lines = _bounded_lines(read_bytes(path))
-        first = next(filter(None, map(str.strip, lines)), None)
-        if first is None:
-            raise LimenError("the file is empty")
+        lines = table_lines(read_bytes(path))
+        first = next(filter(None, map(str.strip, lines)))
         if Path(path).suffix.lower() == ".truth":
-            return _from_output_lines(lines)
+            return from_output_lines(lines)
         if first[1:] and BINARY.fullmatch(first):
             _refuse_unseparated_rows(lines)
-            return _from_output_lines(lines)
+            return from_output_lines(lines)
         return _from_input_rows(read_grid(lines))
-
-
-def _bounded_lines(data: bytes) -> list[str]:
-    """Counted before they are split, which would take gigabytes past the limit."""
-    if max(data.count(b"\n"), data.count(b"\r")) > 2**MAX_TABLE_INPUTS + MOST_TITLE_LINES:
-        raise LimenError(f"a table may have at most {MAX_TABLE_INPUTS} input bits, or {2**MAX_TABLE_INPUTS:,} rows")
-    return text_lines(data)
-
-
-def _from_output_lines(lines: Sequence[str]) -> TruthTable:
-    outputs = {number: line for number, line in enumerate(map(str.strip, lines), 1) if line}
-    first, length = next((number, len(line)) for number, line in outputs.items())
-    for number, line in outputs.items():
-        try:
-            if stray := re.search("[^01]", line):
-                raise LimenError(f"character {stray.start() + 1:,} must be 0 or 1, not {stray[0]!r}")
-            if len(line) != length:
-                raise LimenError(f"expected {length:,} values, as in line {first}, not {len(line):,}")
-            require_room(input_bits(length), len(outputs))
-        except LimenError as error:
-            raise LineError(number, error) from None
-    digits = np.frombuffer("".join(outputs.values()).encode(), np.uint8).reshape(len(outputs), length)
-    return TruthTable(digits[:, ::-1] == ord("1"), {"a": input_bits(length)}, {"out": len(outputs)})
 
 
 def _refuse_unseparated_rows(lines: Sequence[str]) -> None:
