@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import islice
-from typing import Unpack
+from typing import TypeVar, Unpack
 
 from limen.circuit.builder import Builder
 from limen.circuit.circuit import Circuit
@@ -21,6 +21,8 @@ from limen.errors import LimenError, require_choice
 USUAL_MAX_WEIGHT = 2**16
 MAX_GATES = 3_000_000
 _SPARE_LAYERS = 4  # the least depth is by far the dearest
+
+Costed = TypeVar("Costed", Plan, Offer)
 
 
 class TooLarge(LimenError):
@@ -124,12 +126,15 @@ class Planner:
         def settled(found: Plan | Offer | None) -> Offer | None:
             if isinstance(found, Plan):
                 return Offer(found.gates, partial(measure, found)) if found.fits(budget) else None
-            return found and Offer(found.gates, lambda: settled(found.work_out()))
+            return found and Offer(found.gates, lambda: settled(small_enough(found).work_out()))
+
+        def small_enough(found: Costed) -> Costed:
+            if found.gates > most_gates:
+                raise TooLarge(f"this needs at least {found.gates:,} gates, and the limit is {most_gates:,}")
+            return found
 
         def measure(plan: Plan) -> Plan | None:
-            if plan.gates > most_gates:
-                raise TooLarge(f"this needs at least {plan.gates:,} gates, and the limit is {most_gates:,}")
-            _, figures = built[plan.make] = self.built(plan)
+            _, figures = built[plan.make] = self.built(small_enough(plan))
             return None if limits.exceeded_by(figures) else replace(plan, gates=figures.gates)
 
         built: dict[object, tuple[Circuit, Metrics]] = {}

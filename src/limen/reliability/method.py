@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from functools import partial
+from itertools import filterfalse
 
 from limen.circuit.circuit import Circuit, Guarantee, Kind, Terms
 from limen.circuit.draft import Draft, require_size
@@ -72,7 +73,7 @@ class Method(ABC):
         nodes = [(node, kind, terms, bias) for run, kind, terms, bias in source.runs() for node in run]
         read_at: dict[int, set[int]] = defaultdict(set)
         for node, _, terms, _ in reversed(nodes):
-            for read in terms.keys() - reliable.keys():
+            for read in filterfalse(reliable.__contains__, terms):
                 read_at[read] |= {reads[node]} if node in reads else read_at[node]
 
         firsts: dict[int, int] = {}

@@ -30,22 +30,23 @@ _STYLES = [
     _Style(None, 16, 32, 0.0001),
 ]
 _WIDEST_AND = 32
-_MOST_TIMES_REBUILT = 4  # narrowed logic with more gates than this cannot make up for them
+_MOST_TIMES_OTHER = 4  # no shape is so much cheaper to protect than another that it makes up for this many gates
 
 
 def reshaped(circuit: Circuit, goal: Goal, max_depth: int | None, inputs_are_free: bool) -> Iterator[Circuit]:
     """The circuit's own logic in narrow gates, and its function built afresh from them if that is known."""
     styles = [style for style in _STYLES if goal.fault_rate < style.rate_limit]
     widths = _and_widths(goal, circuit.gates + 1)
-    most_gates = MAX_NODES // widths.get(2, 1)
+    most_gates, narrowing = MAX_NODES // widths.get(2, 1), Narrowing(circuit, inputs_are_free)
+    if not max_depth:
+        most_gates = min(most_gates, _MOST_TIMES_OTHER * narrowing.most_gates() + 100)
     if planner := rebuilder(circuit):
         for style in styles:
             if found := rebuilt(circuit, planner, Limits(max_depth, style.weight, style.fan_in), most_gates):
-                most_gates = min(most_gates, _MOST_TIMES_REBUILT * found.gates + 100)
+                most_gates = min(most_gates, _MOST_TIMES_OTHER * found.gates + 100)
                 yield found
     # A tree of ANDs with fan-in f has f / (f - 1) cables for each leaf.
     widest = min(widths, key=lambda fan_in: widths[fan_in] * fan_in / (fan_in - 1), default=2)
-    narrowing = Narrowing(circuit, inputs_are_free)
     yield from filter(None, (narrowing.circuit(style.adder, widest, most_gates) for style in styles if style.adder))
 
 

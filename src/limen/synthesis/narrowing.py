@@ -18,7 +18,7 @@ from limen.logic.network import Network
 from limen.synthesis.covering import Operation, covered
 
 _Adder = Callable[[Builder, Sequence[Bit]], list[Bit]]
-_MOST_NODES_PER_CELL = 9  # a full adder in NOR gates
+_MOST_GATES_PER_OPERAND = 2  # as in an XOR of three from gates of two sources
 
 # How a full adder is made, from the gates that read the fewest others to the fewest gates.
 ADDERS: dict[str, _Adder] = {
@@ -46,12 +46,14 @@ class Narrowing:
         self._nodes = network.table()
         self._covered = cache(partial(covered, self._nodes, self._outputs))
 
+    def most_gates(self) -> int:
+        """A ceiling on the gates of any result."""
+        cells = self._covered(False).values()
+        return len(self._first_layer) + sum(_MOST_GATES_PER_OPERAND * len(cell.literals) for cell in cells)
+
     def circuit(self, adder: str, widest_and: int, most_gates: int) -> Circuit | None:
         """No AND reads more than `widest_and` other gates. None if that clearly takes over `most_gates`."""
-        if len(self._nodes) - self._circuit.input_count > _MOST_NODES_PER_CELL * most_gates:
-            return None
-        found = self._covered(adder != "pairwise")
-        if len(found) > most_gates:
+        if len(found := self._covered(adder != "pairwise")) > most_gates:
             return None
         builder, source = Builder(), self._circuit
         inputs = builder.input("inputs", source.input_count) if source.input_count else []
