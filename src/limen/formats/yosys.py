@@ -11,13 +11,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from limen.errors import LimenError, excerpt
+from limen.errors import LimenError, excerpt, listing
 from limen.formats.text import LineError
 
 REGISTER = "limen_register"  # the attribute that tells a register's own name from its aliases
 
 _MARK_REGISTERS = f"setattr -set {REGISTER} 1 t:$*dff* t:$*latch* %u %co:+[Q] w:* %i"
 _SCRIPT = (
+    "design -save source; delete p:* t:$* %u; write_json; design -load source",  # just the modules
     "hierarchy -check -auto-top",
     "proc -norom -noopt",
     "setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy; flatten",
@@ -47,9 +48,18 @@ def elaborate(source: bytes, folder: Path, system_verilog: bool) -> Json:
     if result.returncode:
         raise _failure(result.stderr.decode(errors="backslashreplace"), result.returncode)
     text = result.stdout.decode(errors="backslashreplace")
-    as_written, end = json.JSONDecoder().raw_decode(text)
+    modules, as_written, simplified = map(json.loads, re.split(r"(?<=\n\})\n(?=\{)", text))
+    _require_one_top(modules["modules"])
     _require_single_drivers(_top(as_written))
-    return _top(json.loads(text[end:]))
+    return _top(simplified)
+
+
+def _require_one_top(modules: dict[str, Json]) -> None:
+    """Yosys would guess."""
+    used = {cell["type"] for module in modules.values() for cell in module["cells"].values()}
+    roots = [name for name, module in modules.items() if name not in used and module["ports"]]
+    if len(roots) > 1 and not any("top" in module["attributes"] for module in modules.values()):
+        raise LimenError(f"any of the modules {listing(map(excerpt, roots))} could be the top; mark one with (* top *)")
 
 
 def _top(design: Json) -> Json:
