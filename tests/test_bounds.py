@@ -133,6 +133,18 @@ def test_the_bound_covers_every_damage_where_cables_differ_in_width(circuit, dat
         assert exact_chance(hardened, rate) <= candidate.guarantee.failure_bound <= goal.max_failure
 
 
+def test_the_bound_is_sound_and_tight_on_cables_of_two_widths():
+    builder = limen.Builder()
+    a = builder.input("a", 3)
+    shared, other = builder.gate(a[0], 1), builder.gate(a[1], 1)
+    narrow = builder.gate(a[2], 1)
+    builder.output("out", [builder.gate(shared + other, 2), builder.gate(narrow + a[0], 2)])
+    candidate = Fused(Survey(builder.build()), 0.02).candidate(Goal(0.02, 0.004), True, 20)
+    hardened = candidate.make()
+    assert [len(nodes) for nodes, kind, *_ in hardened.runs() if kind == Kind.THRESHOLD] == [5, 5, 3, 1, 1]
+    assert 0.99 * candidate.guarantee.failure_bound < exact_chance(hardened, 0.02) <= candidate.guarantee.failure_bound
+
+
 def failing_damage(hardened):
     """Each set of damaged gates under which some behaviour of theirs, on some input, makes an output's vote wrong."""
     gates = np.flatnonzero(hardened.kinds == Kind.THRESHOLD).tolist()

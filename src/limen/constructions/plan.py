@@ -33,7 +33,10 @@ class Budget(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """`make(builder, *operands)` takes lists of bits and returns one. On wires, it reaches at least these figures."""
+    """`make(builder, *operands)` takes lists of bits and returns one.
+
+    The figures are floors on wires, except that a plan made for one budget may just claim that budget's depth.
+    """
 
     name: str
     make: Callable[..., list[Bit]]

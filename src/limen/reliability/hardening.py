@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from limen.circuit.circuit import MAX_NODES, Circuit, Kind
@@ -87,18 +87,18 @@ def _goal(fault_rate: float, max_failure: float | None, width: int | None, outpu
 class _Search:
     def __init__(self, circuit: Circuit, goal: Goal, limits: Limits, sampled: bool) -> None:
         self._circuit, self._goal, self._limits, self._sampled = circuit, goal, limits, sampled
-        self._prepare: Callable[[Circuit], Circuit] = with_buffered_inputs if sampled else lambda circuit: circuit
+        self._gate_for_gate = with_buffered_inputs(circuit) if sampled else circuit
 
     def by(self, method: str) -> list[Candidate]:
         """Gate for gate, as the method is published. Only gates too wide for it are reshaped."""
         if method in _FOR_ANY_GATES:
-            return list(filter(None, [_FOR_ANY_GATES[method](self._prepare(self._circuit), self._goal)]))
+            return list(filter(None, [_FOR_ANY_GATES[method](self._gate_for_gate, self._goal)]))
         kinds = [_FOR_NARROW_GATES[method]]
-        own = self._candidates(kinds, [self._prepare(self._circuit)], tailored=False)
+        own = self._candidates(kinds, [self._gate_for_gate], tailored=False)
         return own or self._candidates(kinds, self._reshaped(), tailored=False)
 
     def by_any(self) -> list[Candidate]:
-        circuits = [*self._reshaped(), self._prepare(self._circuit)]
+        circuits = [*self._reshaped(), self._gate_for_gate]
         return self._candidates(list(_FOR_NARROW_GATES.values()), circuits, tailored=True)
 
     def _reshaped(self) -> Iterator[Circuit]:

@@ -80,6 +80,11 @@ def pair(column: Sequence[Bit]) -> tuple[Bit, Bit]:
     return x, y
 
 
+def binary(builder: Builder, digits: Sequence[Bit]) -> Form:
+    """The sum of 2^i · digits[i]. A digit may be any form."""
+    return builder.sum((1 << place) * digit for place, digit in enumerate(digits))
+
+
 def window(builder: Builder, sums: Sequence[Form], start: int, stop: int) -> Form:
     """The total of the columns from `start` to `stop`, given the sum of each, in units of 2^start."""
-    return builder.sum(sums[i] * (1 << (i - start)) for i in range(start, stop))
+    return binary(builder, sums[start:stop])

@@ -57,13 +57,9 @@ def _make(builder: Builder, columns: Columns, *, tree: Tree, style: str, width: 
         bits = [cells.differ(builder, half, into[k]) for k, (_, half) in enumerate(halves)]
     else:
         into = {0: 0} | carries(builder, tree, pairs)
-        sum_bit = cells.majority_sum if style == "majority" else _weighted_sum
+        sum_bit = cells.majority_sum if style == "majority" else cells.weighted_sum
         bits = [sum_bit(builder, x, y, into[k], into[k + 1]) for k, (x, y) in enumerate(pairs)]
     return bits + [into[k] for k in range(width, len(columns))]
-
-
-def _weighted_sum(builder: Builder, x: Bit, y: Bit, carry_in: Bit, carry_out: Bit) -> Bit:
-    return builder.at_least(builder.sum((x, y, carry_in, -2 * carry_out)), 1)
 
 
 def _reach(slots: int, levels: int) -> int:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit, Form
-from limen.constructions.arithmetic.cells import both, either
+from limen.constructions.arithmetic.cells import both, selected, weighted_selected
 from limen.constructions.arithmetic.comparison import comparison_plan
 from limen.constructions.arithmetic.operands import lifted
 from limen.constructions.plan import Budget, Plan
@@ -110,7 +110,7 @@ def _by_network(
 
 
 def _swap_weighted(builder: Builder, x_wins: Bit, x: Bit, y: Bit) -> tuple[Bit, Bit]:
-    winner = builder.at_least(2 * both(builder, x_wins, x) + y - x_wins, 1)
+    winner = weighted_selected(builder, x_wins, x, y)
     return builder.at_least(x + y - winner, 1), winner
 
 
@@ -120,16 +120,12 @@ def _swap_shared(builder: Builder, x_wins: Bit, x: Bit, y: Bit) -> tuple[Bit, Bi
 
 
 def _swap_light(builder: Builder, x_wins: Bit, x: Bit, y: Bit) -> tuple[Bit, Bit]:
-    winner = _select(builder, x_wins, x, y)
+    winner = selected(builder, x_wins, x, y)
     return builder.at_least(x + y - winner, 1), winner
 
 
 def _swap_pairwise(builder: Builder, x_wins: Bit, x: Bit, y: Bit) -> tuple[Bit, Bit]:
-    return _select(builder, x_wins, y, x), _select(builder, x_wins, x, y)
-
-
-def _select(builder: Builder, choice: Bit, if_one: Bit, if_zero: Bit) -> Bit:
-    return either(builder, both(builder, choice, if_one), both(builder, 1 - choice, if_zero))
+    return selected(builder, x_wins, y, x), selected(builder, x_wins, x, y)
 
 
 # Each gives the loser's bit and the winner's, with these gates, depth, weight and fan-in.

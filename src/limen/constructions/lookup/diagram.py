@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
-from limen.constructions.arithmetic.cells import both, either, majority
+from limen.constructions.arithmetic.cells import both, either, majority, selected, weighted_selected
 from limen.constructions.lookup.line import Values, inputs_of
 from limen.constructions.lookup.rows import decoder
 from limen.constructions.plan import Budget, Plan
@@ -74,8 +74,8 @@ def _make(builder: Builder, bits: Sequence[Bit], *, diagram: Diagram, weight: in
             lesser, greater, chosen = (off, on, select) if rises else (on, off, 1 - select)
             return either(builder, lesser, both(builder, chosen, greater))
         if weight > 1:
-            return builder.at_least(2 * both(builder, select, on) + off - select, 1)
-        return either(builder, both(builder, select, on), both(builder, 1 - select, off))
+            return weighted_selected(builder, select, on, off)
+        return selected(builder, select, on, off)
 
     wires: list[Bit] = [0, 1]
     for select, level in zip(bits, diagram.levels, strict=False):

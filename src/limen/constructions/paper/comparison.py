@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
+from limen.constructions.arithmetic.columns import binary
 from limen.constructions.paper.and_or import and_gate, chain, or_gate
-from limen.constructions.paper.tables import binary
 
 
 def single_gate(builder: Builder, a: Sequence[Bit], b: Sequence[Bit]) -> Bit:

@@ -9,11 +9,12 @@ import numpy as np
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
 from limen.circuit.truth import TruthTable
+from limen.constructions.arithmetic.columns import binary
 from limen.constructions.paper import addition, comparison, sums, symmetric
 from limen.constructions.paper.floors import and_or as and_or_floors
 from limen.constructions.paper.floors import sums as sum_floors
 from limen.constructions.paper.floors import symmetric as symmetric_floors
-from limen.constructions.paper.tables import RunEnds, as_runs, binary, run_ends
+from limen.constructions.paper.tables import RunEnds, as_runs, run_ends
 from limen.constructions.plan import Plan
 
 _OfRuns = Callable[[Builder, Sequence[Bit], Sequence[range]], Bit]

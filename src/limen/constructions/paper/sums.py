@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit, Form
+from limen.constructions.arithmetic.columns import Columns
 from limen.constructions.paper.addition import lemma_4
 from limen.constructions.paper.and_or import and_gate
 from limen.errors import require_integer
-
-Columns = Sequence[Sequence[Bit]]  # each bit of column i is worth 2**i
 
 
 def lemma_3(builder: Builder, bits: Sequence[Bit], place: int, layers: int) -> Bit:

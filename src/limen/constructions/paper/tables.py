@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from limen.circuit.builder import Builder
-from limen.circuit.form import Bit, Form
+from limen.circuit.form import Bit
+from limen.constructions.arithmetic.columns import binary
 from limen.constructions.paper.symmetric import theorem_1
 
 RunEnds = NDArray[np.int64]  # a row (start, stop) for each run: millions of them, without a Python object each
@@ -15,11 +16,6 @@ RunEnds = NDArray[np.int64]  # a row (start, stop) for each run: millions of the
 def corollary_1(builder: Builder, bits: Sequence[Bit], values: NDArray[np.bool_]) -> Bit:
     """Depth 3: the bit `values[x]`, where x is the number whose bits are `bits`."""
     return theorem_1(builder, [binary(builder, bits)], as_runs(run_ends(values)))
-
-
-def binary(builder: Builder, digits: Sequence[Bit]) -> Form:
-    """The sum of 2**i * digits[i]. A digit may be any form."""
-    return builder.sum((1 << place) * digit for place, digit in enumerate(digits))
 
 
 def run_ends(values: NDArray[np.bool_]) -> RunEnds:
