@@ -8,6 +8,7 @@ from itertools import accumulate
 from limen.circuit.circuit import Circuit, Terms
 from limen.circuit.draft import without_zeros
 from limen.errors import LimenError
+from limen.exports.digits import as_signals
 from limen.exports.placement import thriftiest
 from limen.exports.signals import Signals, Step
 from limen.exports.staircase import Staircase
@@ -28,7 +29,7 @@ class Layer:
 
 def layered(circuit: Circuit) -> "Layers":
     """The circuit as a strictly layered perceptron. It is counted at once, and written out only when iterated."""
-    return Layers(Signals(circuit))
+    return Layers(as_signals(circuit))
 
 
 class Layers:
