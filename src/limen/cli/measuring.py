@@ -11,7 +11,7 @@ from typer import Argument, BadParameter, Option
 import limen
 from limen.cli import fault_reports
 from limen.cli.options import CircuitFile, CutLatches, FaultRate, Json, Plot, Threads
-from limen.cli.progress import compile_notice, progress_bar
+from limen.cli.progress import progress_bar
 from limen.errors import LimenError, excerpt
 
 
@@ -77,7 +77,7 @@ def faults(
         limen.load(path, cut_latches=cut_latches),
         most_trials(trials, any_input, bool(stop_failures or stop_internal_failures)),
     )
-    with compile_notice(), progress_bar("trials") as progress:
+    with progress_bar("trials") as progress:
         report = limen.faults(
             circuit,
             fault_rate=fault_rate,
@@ -122,7 +122,7 @@ def sweep(
     rates = None if fault_rates is None else _parse_rates(fault_rates)
     has_clashes = len({path.name for path in paths}) < len(set(paths))
     circuits = {str(path) if has_clashes else path.name: limen.load(path, cut_latches=cut_latches) for path in paths}
-    with compile_notice(), progress_bar("points") as progress:
+    with progress_bar("points") as progress:
         curves = limen.sweep(
             circuits,
             fault_rates=rates,
@@ -161,7 +161,7 @@ def rank(
     """List the gates whose failure matters most."""
     circuit = limen.load(path, cut_latches=cut_latches)
     setting: dict[str, Any] = {"model": model, "fault_rate": fault_rate, "internal": internal, "seed": seed}
-    with compile_notice(), progress_bar("trials") as progress:
+    with progress_bar("trials") as progress:
         gates = limen.rank(circuit, top=top, trials=trials, threads=threads, progress=progress, **setting)
     fault_reports.of_ranking(gates, setting).show(as_json)
 
