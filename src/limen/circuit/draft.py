@@ -3,6 +3,7 @@
 A literal is `2 * node + inverted`.
 """
 
+from array import array
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -22,18 +23,26 @@ def require_size(nodes: int, terms: int) -> None:
 class Draft:
     def __init__(self) -> None:
         self.kinds: list[int] = []
-        self._starts = [0]
-        self._sources: list[int] = []
+        self._starts = array("q", [0])
+        self._sources = array("q")
         self._weights: list[int] = []
         self._biases: list[int] = []
 
     def add(self, kind: int, terms: Terms, bias: int = 0, copies: int = 1) -> int:
         """Append identical nodes, and return the first."""
         first, start, size = len(self.kinds), len(self._sources), len(terms)
+        if copies == 1:
+            self.kinds.append(kind)
+            self._starts.append(start + size)
+            self._biases.append(bias)
+            self._sources.fromlist([*terms])
+            self._weights += terms.values()
+            return first
+        require_size(first + copies, start + size * copies)
         self.kinds += [kind] * copies
-        self._starts += range(start + size, start + size * copies + 1, size) if size else [start] * copies
+        self._starts.frombytes((start + size * np.arange(1, copies + 1, dtype=np.int64)).tobytes())
         self._biases += [bias] * copies
-        self._sources += [*terms] * copies
+        self._sources += array("q", terms) * copies
         self._weights += [*terms.values()] * copies
         return first
 
@@ -61,11 +70,11 @@ class Draft:
         complements = {n: self._complement(n >> 1) for n in inverted if n >> 1 not in folded}
         require_size(len(self.kinds), len(self._sources))
         circuit = Circuit(
-            kinds=np.array(self.kinds, np.uint8),
+            kinds=np.frombuffer(bytes(self.kinds), np.uint8),
             starts=np.array(self._starts, np.int64),
             sources=np.array(self._sources, np.int64),
-            weights=np.array(self._weights, object),
-            biases=np.array(self._biases, object),
+            weights=np.fromiter(self._weights, object, len(self._weights)),
+            biases=np.fromiter(self._biases, object, len(self._biases)),
             output_nodes=np.array([complements.get(literal, literal >> 1) for literal in literals], np.int64),
             inputs=tuple(inputs),
             outputs=tuple(outputs),

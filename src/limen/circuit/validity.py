@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
+from itertools import chain
 
 import numpy as np
 
@@ -63,9 +64,10 @@ def _rules(circuit: Circuit) -> Iterator[tuple[str, object]]:
 
 
 def _name_each_once(ports: Sequence[Port], count: int) -> bool:
+    positions = np.fromiter(chain.from_iterable(port.positions for port in ports), np.int64)
     return (
         all(isinstance(port.name, str) and port.name and port.width for port in ports)
         and all(isinstance(port.first_index, int) or (port.first_index, port.width) == (None, 1) for port in ports)
         and len({port.name for port in ports}) == len(ports)
-        and sorted(position for port in ports for position in port.positions) == list(range(count))
+        and np.array_equal(np.sort(positions), np.arange(count))
     )

@@ -1,8 +1,6 @@
 """Builds a named function by the plan with the fewest gates within the user's limits."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import islice
@@ -17,6 +15,7 @@ from limen.constructions.bisection import least_value
 from limen.constructions.plan import AMPLE, Budget, Offer, Plan, best_offer
 from limen.constructions.tasks import Operands, Task, task_for
 from limen.errors import LimenError, require_choice
+from limen.garbage import without_collection
 
 USUAL_MAX_WEIGHT = 2**16
 MAX_GATES = 3_000_000
@@ -67,18 +66,6 @@ def planner_for(function: str, request: Request) -> tuple["Planner", Limits]:
     limits = Limits(operands.pop("max_depth", None), operands.pop("max_weight", None), operands.pop("max_fan_in", None))
     method = operands.pop("method", None)
     return Planner(function, task_for(function, operands), method), limits
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """A build makes millions of forms and no cycles, so looking for garbage would only double its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class Planner:
@@ -142,7 +129,7 @@ class Planner:
         best = best_offer(filter(None, map(settled, [*own, *self.published])))
         return (best, Design(*built[best.make], best.name, limits)) if best else None
 
-    @_without_collection()
+    @without_collection()
     def built(self, plan: Plan) -> tuple[Circuit, Metrics]:
         task, builder = self.task, Builder()
         operands = [builder.input(name, width, task.signed_inputs) for name, width in task.inputs.items()]

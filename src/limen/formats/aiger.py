@@ -13,6 +13,7 @@ from limen.circuit.ports import group_into_ports
 from limen.errors import LimenError, excerpt
 from limen.formats.netlist import Netlist, next_state_name, require_cut
 from limen.formats.text import LineError, text_lines
+from limen.garbage import without_collection
 
 _HEADER = re.compile(r"(aag|aig)((?:\s+[0-9]{1,18}){5,9})", re.IGNORECASE)
 _LITERAL = re.compile(r"[0-9]{1,19}")
@@ -20,6 +21,7 @@ _SYMBOL = re.compile(r"([iloILO])([0-9]{1,18})\s+(.+)")
 _MOST_BYTES = 5  # of one binary number
 
 
+@without_collection()
 def read_aiger(data: bytes, cut_latches: bool) -> Circuit:
     reader = _Reader(data)
     return (_read_binary if reader.is_binary else _read_text)(reader, *reader.header(cut_latches))

@@ -1,7 +1,7 @@
 """Reads ISCAS `.bench` netlists, with the constants and lookup tables that ABC writes."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 from limen.circuit.circuit import Circuit
 from limen.circuit.draft import Draft
@@ -9,6 +9,7 @@ from limen.errors import LimenError, excerpt
 from limen.formats.gates import Logic, constant, parity, sum_of_products, threshold_gate
 from limen.formats.netlist import Netlist
 from limen.formats.text import LineError, uncommented_lines
+from limen.garbage import without_collection
 
 _PORT = re.compile(r"(INPUT|OUTPUT)\s*\((.*)\)", re.IGNORECASE)
 _GATE = re.compile(r"(\w+)(?:\s+(0[xX][0-9a-fA-F]+))?\s*(?:\((.*)\))?")
@@ -16,6 +17,7 @@ _CONSTANTS = {"gnd": 0, "vdd": 1}
 _MOST_TABLE_SOURCES = 15
 
 
+@without_collection()
 def read_bench(data: bytes, cut_latches: bool) -> Circuit:
     netlist = Netlist(_CONSTANTS, cut_latches)
     for number, line in uncommented_lines(data):
@@ -27,8 +29,11 @@ def read_bench(data: bytes, cut_latches: bool) -> Circuit:
             sources = [_name(number, source) for source in listed.split(",")] if listed else []
             if _is_flip_flop(gate[1], sources):
                 netlist.add_latch(number, _name(number, net), sources[0])
+            elif logic := _logic(gate[1], gate[2], len(sources)):
+                netlist.define(number, _name(number, net), sources, logic)
             else:
-                netlist.define(number, _name(number, net), sources, _logic(number, gate[1], gate[2], len(sources)))
+                kind = excerpt(f"{gate[1]} {gate[2]}" if gate[2] else gate[1])
+                raise LineError(number, f"there is no {kind} gate of {len(sources)} sources")
         elif port := _PORT.fullmatch(text):
             add = netlist.add_input if port[1].upper() == "INPUT" else netlist.add_output
             for name in port[2].split(","):
@@ -41,17 +46,18 @@ def read_bench(data: bytes, cut_latches: bool) -> Circuit:
 
 
 def _name(line: int, text: str) -> str:
-    if len(text.split()) != 1:
+    if len(words := text.split()) != 1:
         raise LineError(line, f"expected the name of one net, not {excerpt(text.strip())}")
-    return text.strip()
+    return words[0]
 
 
 def _is_flip_flop(name: str, sources: list[str]) -> bool:
     """ABC writes a plain flip-flop as DFFRSE, with its other four pins grounded."""
-    return bool(sources) and (name.upper(), sources[1:]) in (("DFF", []), ("DFFRSE", ["gnd"] * 4))
+    return len(sources) in (1, 5) and (name.upper(), sources[1:]) in (("DFF", []), ("DFFRSE", ["gnd"] * 4))
 
 
-def _logic(line: int, name: str, table: str | None, count: int) -> Logic:
+@lru_cache(maxsize=256)
+def _logic(name: str, table: str | None, count: int) -> Logic | None:
     match name.upper(), table, count:
         case "GND" | "VDD", None, 0:
             return constant(_CONSTANTS[name.lower()])
@@ -67,7 +73,7 @@ def _logic(line: int, name: str, table: str | None, count: int) -> Logic:
             return partial(parity, kind != "XOR")
         case "LUT", str(), _ if count <= _MOST_TABLE_SOURCES and not int(table, 16) >> 2**count:
             return partial(_lookup_table, int(table, 16))
-    raise LineError(line, f"there is no {excerpt(f'{name} {table}' if table else name)} gate of {count} sources")
+    return None
 
 
 def _lookup_table(table: int, draft: Draft, literals: list[int]) -> int:

@@ -4,8 +4,9 @@ import io
 import json
 import zipfile
 import zlib
+from collections import defaultdict
 from dataclasses import asdict
-from itertools import islice
+from itertools import count, islice
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -24,8 +25,11 @@ _ITEM = np.dtype("<i4")
 
 
 def write_limen(circuit: Circuit, file: BinaryIO) -> None:
-    weights, biases = circuit.weights.tolist(), circuit.biases.tolist()
-    index_of = {number: index for index, number in enumerate(dict.fromkeys(weights + biases))}
+    index_of: dict[int, int] = defaultdict(count().__next__)
+    weights, biases = (
+        np.fromiter(map(index_of.__getitem__, numbers), _ITEM, len(numbers))
+        for numbers in (circuit.weights, circuit.biases)
+    )
     header = {
         "version": VERSION,
         "numbers": [hex(number) for number in index_of],
@@ -39,8 +43,8 @@ def write_limen(circuit: Circuit, file: BinaryIO) -> None:
         "kinds": circuit.kinds,
         "term_counts": np.diff(circuit.starts),
         "sources": np.diff(circuit.sources, prepend=0),  # differences, which compress well
-        "weights": [index_of[weight] for weight in weights],
-        "biases": [index_of[bias] for bias in biases],
+        "weights": weights,
+        "biases": biases,
         "output_nodes": circuit.output_nodes,
         "positions": np.diff([0, *positions]),
     }

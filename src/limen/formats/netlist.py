@@ -10,6 +10,7 @@ from limen.circuit.ports import group_into_ports
 from limen.errors import excerpt, listing
 from limen.formats.gates import Logic, constant
 from limen.formats.text import LineError
+from limen.garbage import without_collection
 
 
 def require_cut(line: int, cut_latches: bool) -> None:
@@ -62,6 +63,7 @@ class Netlist:
             raise LineError(line, f"net {excerpt(net)} is already driven on line {self._definitions[net].line}")
         self._definitions[net] = _Definition(line, sources, logic)
 
+    @without_collection()
     def assemble(self) -> Circuit:
         """The circuit, gate for gate: nothing is merged, and gates that feed no output stay."""
         inputs = self._inputs + [state for _, state, _, _ in self._latches]
@@ -70,8 +72,11 @@ class Netlist:
         draft = Draft()
         first = draft.add(Kind.INPUT, {}, copies=len(inputs))
         literals = {net: 2 * (first + position) for position, net in enumerate(inputs)}
-        for net, definition in list(self._definitions.items()):
-            self._place(net, definition.line, draft, literals)
+        for net, (line, sources, logic) in list(self._definitions.items()):
+            if logic and net not in literals and all(map(literals.__contains__, sources)):  # the usual, ordered file
+                literals[net] = logic(draft, [*map(literals.__getitem__, sources)])
+            else:
+                self._place(net, line, draft, literals)
         return draft.finish(
             group_into_ports(self.input_names + states),
             group_into_ports([*self.output_names, *map(next_state_name, states)]),

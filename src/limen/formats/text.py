@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from limen.errors import LimenError
 
+MAX_LINES = 25_000_000
+
 
 class LineError(LimenError):
     """An error at one line of a file."""
@@ -14,8 +16,11 @@ class LineError(LimenError):
 
 
 def text_lines(data: bytes) -> list[str]:
-    """Split before decoding, so that only CR and LF end a line."""
-    return [line.decode("utf-8", "backslashreplace") for line in data.removeprefix(BOM_UTF8).splitlines()]
+    """Only CR and LF end a line, which is not so with `splitlines`."""
+    if (count := data.count(b"\n")) > MAX_LINES:
+        raise LimenError(f"the file has {count:,} lines, and the limit is {MAX_LINES:,}")
+    text = data.removeprefix(BOM_UTF8).decode("utf-8", "backslashreplace").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removesuffix("\n").split("\n") if text else []
 
 
 def uncommented_lines(data: bytes) -> Iterator[tuple[int, str]]:

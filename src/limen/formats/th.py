@@ -15,11 +15,13 @@ from limen.errors import LimenError, excerpt
 from limen.formats.gates import threshold_gate
 from limen.formats.netlist import Netlist
 from limen.formats.text import LineError, text_lines
+from limen.garbage import without_collection
 from limen.integers import format_integer, parse_integer
 
 MAX_WIRES = 250_000_000
 
 
+@without_collection()
 def read_th(data: bytes) -> Circuit:
     netlist, gates = Netlist({"const1": 1}), []
     lines, seen = _statements(data), set()

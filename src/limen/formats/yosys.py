@@ -14,6 +14,7 @@ from typing import Any
 from limen.errors import LimenError, excerpt, listing
 from limen.formats.text import LineError
 
+MAX_SECONDS = 300  # a few lines can describe billions of gates, or a loop that never ends
 REGISTER = "limen_register"  # the attribute that tells a register's own name from its aliases
 
 _MARK_REGISTERS = f"setattr -set {REGISTER} 1 t:$*dff* t:$*latch* %u %co:+[Q] w:* %i"
@@ -44,7 +45,13 @@ def elaborate(source: bytes, folder: Path, system_verilog: bool) -> Json:
     """
     frontend = "verilog -nodpi -noblackbox" + " -sv" * system_verilog
     command = [*_program(), "-q", "-f", frontend, "-p", "; ".join(_SCRIPT), "-"]
-    result = subprocess.run(command, input=source.removeprefix(BOM_UTF8), cwd=folder, capture_output=True)
+    try:
+        result = subprocess.run(
+            command, input=source.removeprefix(BOM_UTF8), cwd=folder, capture_output=True, timeout=MAX_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        remedy = "run it yourself, and give Limen the result of its write_aiger or write_blif"
+        raise LimenError(f"Yosys has not finished in the limit of {MAX_SECONDS} seconds; {remedy}") from None
     if result.returncode:
         raise _failure(result.stderr.decode(errors="backslashreplace"), result.returncode)
     text = result.stdout.decode(errors="backslashreplace")
