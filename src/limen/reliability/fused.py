@@ -1,15 +1,15 @@
 """Cables without voters: each copy of a gate reads every wire of its cables, so its own threshold is the vote."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from limen.circuit.circuit import Kind, Terms
 from limen.circuit.draft import Draft
-from limen.reliability.candidates import MAX_CABLE_WIDTH
+from limen.reliability.candidates import MAX_CABLE_WIDTH, Goal, least_width
 from limen.reliability.hazards import Hazards, hazards_of
 from limen.reliability.method import Method, Places, add_count
-from limen.reliability.shapes import Shape
+from limen.reliability.shapes import Shape, Values
 from limen.reliability.tails import weighted_tails
 
 
@@ -40,6 +40,12 @@ class Fused(Method):
 
 def fused_risk(shape: Shape, rate: float, width: int) -> float:
     return _best_threshold(shape, rate, width)[0]
+
+
+def and_width(goal: Goal, gates: int, fan_in: int) -> int | None:
+    """The width of cable that meets the goal in a circuit of so many ANDs."""
+    risk = partial(fused_risk, Shape(((1, fan_in),), Values(-fan_in, 0, 0)), goal.fault_rate)
+    return least_width(risk, Fused.choices, goal.max_failure / gates)
 
 
 @lru_cache(maxsize=65_536)

@@ -4,13 +4,16 @@ import math
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property, partial
 
 from limen.circuit.circuit import MAX_NODES, Circuit, Kind
 from limen.circuit.limits import Limits
 from limen.circuit.metrics import info
 from limen.errors import LimenError, require_choice, require_integer
+from limen.garbage import without_collection
 from limen.reliability.cable import Cable
 from limen.reliability.candidates import MAX_CABLE_WIDTH, Candidate, Goal
+from limen.reliability.capacity import Capacity
 from limen.reliability.fused import Fused
 from limen.reliability.method import Method
 from limen.reliability.modular import modular_candidate
@@ -25,6 +28,7 @@ _RATE_LIMITS = {"fused": 1 / 3, "cable": 1 - 0.5 ** (1 / 3), "summation": RATE_L
 _MOST_GATES_TO_TRY = MAX_NODES // 4
 
 
+@without_collection()
 def harden(
     circuit: Circuit,
     *,
@@ -53,6 +57,12 @@ def harden(
 
     search = _Search(circuit, goal, limits, sampled=inputs == "sampled")
     candidates = search.by(method or "fused") if method or width else search.by_any()
+    if not candidates and method not in _FOR_ANY_GATES and (excess := search.capacity.excess):
+        remedy = "--method summation keeps wide gates whole" if search.capacity.takes_gates else "harden it in parts"
+        raise LimenError(
+            f"at fault rate {goal.fault_rate}, this circuit is too large to harden in {MAX_NODES:,} nodes: "
+            f"it has {excess}; {remedy}"
+        )
     try:
         return _smallest(candidates, method or "fused", goal, limits)
     except LimenError as error:
@@ -87,28 +97,39 @@ def _goal(fault_rate: float, max_failure: float | None, width: int | None, outpu
 class _Search:
     def __init__(self, circuit: Circuit, goal: Goal, limits: Limits, sampled: bool) -> None:
         self._circuit, self._goal, self._limits, self._sampled = circuit, goal, limits, sampled
-        self._gate_for_gate = with_buffered_inputs(circuit) if sampled else circuit
+
+    @cached_property
+    def capacity(self) -> Capacity:
+        return Capacity(self._circuit, self._goal, inputs_are_free=not self._sampled)
+
+    @cached_property
+    def _gate_for_gate(self) -> Circuit:
+        return with_buffered_inputs(self._circuit) if self._sampled else self._circuit
+
+    def _as_it_is(self) -> list[Circuit]:
+        return [self._gate_for_gate] if self.capacity.takes_gates else []
 
     def by(self, method: str) -> list[Candidate]:
         """Gate for gate, as the method is published. Only gates too wide for it are reshaped."""
         if method in _FOR_ANY_GATES:
             return list(filter(None, [_FOR_ANY_GATES[method](self._gate_for_gate, self._goal)]))
         kinds = [_FOR_NARROW_GATES[method]]
-        own = self._candidates(kinds, [self._gate_for_gate], tailored=False)
+        own = self._candidates(kinds, self._as_it_is(), tailored=False)
         return own or self._candidates(kinds, self._reshaped(), tailored=False)
 
     def by_any(self) -> list[Candidate]:
-        circuits = [*self._reshaped(), self._gate_for_gate]
+        circuits = [*self._reshaped(), *self._as_it_is()]
         return self._candidates(list(_FOR_NARROW_GATES.values()), circuits, tailored=True)
 
     def _reshaped(self) -> Iterator[Circuit]:
         """An input that joins a cable's sum weighs as much as the cable, unless it is made a cable too."""
         limits, is_tight = self._limits, bool(self._limits.max_weight or self._limits.max_fan_in)
+        shapes = partial(reshaped, self._circuit, self._goal, narrow=not self.capacity.excess)
         if not self._sampled:
-            yield from reshaped(self._circuit, self._goal, limits.max_depth, inputs_are_free=True)
+            yield from shapes(limits.max_depth, inputs_are_free=True)
         if self._sampled or is_tight:
             depth = limits.max_depth and max(limits.max_depth - 1, 1)
-            yield from map(with_buffered_inputs, reshaped(self._circuit, self._goal, depth, inputs_are_free=False))
+            yield from map(with_buffered_inputs, shapes(depth, inputs_are_free=False))
 
     def _candidates(self, kinds: list[type[Method]], circuits: Iterable[Circuit], tailored: bool) -> list[Candidate]:
         surveys = (Survey(circuit) for circuit in circuits if Kind.SUMMATION not in circuit.kinds)

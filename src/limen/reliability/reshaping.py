@@ -1,16 +1,14 @@
 """Other circuits of the same function, whose gates may be cheaper to protect."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from limen.circuit.circuit import MAX_NODES, Circuit, Kind
 from limen.circuit.draft import Draft
 from limen.circuit.limits import Limits
 from limen.circuit.rewrites import prune
-from limen.reliability.candidates import Goal, least_width
-from limen.reliability.fused import Fused, fused_risk
-from limen.reliability.shapes import Shape, Values
+from limen.reliability.candidates import Goal
+from limen.reliability.fused import and_width
 from limen.synthesis.narrowing import Narrowing
 from limen.synthesis.rebuilding import rebuilder, rebuilt
 
@@ -33,18 +31,24 @@ _WIDEST_AND = 32
 _MOST_TIMES_OTHER = 4  # no shape is so much cheaper to protect than another that it makes up for this many gates
 
 
-def reshaped(circuit: Circuit, goal: Goal, max_depth: int | None, inputs_are_free: bool) -> Iterator[Circuit]:
-    """The circuit's own logic in narrow gates, and its function built afresh from them if that is known."""
+def reshaped(
+    circuit: Circuit, goal: Goal, max_depth: int | None, inputs_are_free: bool, narrow: bool
+) -> Iterator[Circuit]:
+    """The circuit's function built afresh in narrow gates if that is known, and with `narrow` its own logic too."""
     styles = [style for style in _STYLES if goal.fault_rate < style.rate_limit]
     widths = _and_widths(goal, circuit.gates + 1)
-    most_gates, narrowing = MAX_NODES // widths.get(2, 1), Narrowing(circuit, inputs_are_free)
-    if not max_depth:
+    most_gates, narrowing = MAX_NODES // widths.get(2, 1), Narrowing(circuit, inputs_are_free) if narrow else None
+    # A gate joins at most `fan_in` signals into one, so too many inputs rule a style out before it is planned.
+    roomy = [style for style in styles if circuit.input_count <= 1 + most_gates * (style.fan_in - 1)]
+    if narrowing and not max_depth:
         most_gates = min(most_gates, _MOST_TIMES_OTHER * narrowing.most_gates() + 100)
-    if planner := rebuilder(circuit):
-        for style in styles:
+    if roomy and (planner := rebuilder(circuit)):
+        for style in roomy:
             if found := rebuilt(circuit, planner, Limits(max_depth, style.weight, style.fan_in), most_gates):
                 most_gates = min(most_gates, _MOST_TIMES_OTHER * found.gates + 100)
                 yield found
+    if not narrowing:
+        return
     # A tree of ANDs with fan-in f has f / (f - 1) cables for each leaf.
     widest = min(widths, key=lambda fan_in: widths[fan_in] * fan_in / (fan_in - 1), default=2)
     yield from filter(None, (narrowing.circuit(style.adder, widest, most_gates) for style in styles if style.adder))
@@ -52,12 +56,8 @@ def reshaped(circuit: Circuit, goal: Goal, max_depth: int | None, inputs_are_fre
 
 def _and_widths(goal: Goal, gates: int) -> dict[int, int]:
     """For each fan-in that is worth a look, the width of cable in a circuit of so many ANDs."""
-    widths = {}
-    for fan_in in range(2, min(max(int(0.6 / goal.fault_rate), 3), _WIDEST_AND + 1)):
-        risk = partial(fused_risk, Shape(((1, fan_in),), Values(-fan_in, 0, 0)), goal.fault_rate)
-        if width := least_width(risk, Fused.choices, goal.max_failure / gates):
-            widths[fan_in] = width
-    return widths
+    fan_ins = range(2, min(max(int(0.6 / goal.fault_rate), 3), _WIDEST_AND + 1))
+    return {fan_in: width for fan_in in fan_ins if (width := and_width(goal, gates, fan_in))}
 
 
 def with_buffered_inputs(circuit: Circuit) -> Circuit:

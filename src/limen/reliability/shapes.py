@@ -53,6 +53,7 @@ class Survey:
         self.circuit = circuit
         self.reliable: dict[int, Values] = {}  # the inputs, and the forms that read no gate
         self.shape_of: dict[int, Shape] = {}
+        self._reliable_forms: set[int] = set()
         self._unreliable_forms: dict[int, tuple[Terms, int]] = {}
         for nodes, kind, terms, bias in circuit.runs():
             if kind == Kind.INPUT:
@@ -61,6 +62,7 @@ class Survey:
                 self.shape_of |= dict.fromkeys(nodes, self._shape(terms, bias))
             elif self.is_reliable(terms):
                 self.reliable |= dict.fromkeys(nodes, self._values(terms, bias))
+                self._reliable_forms.update(nodes)
             else:
                 self._unreliable_forms |= dict.fromkeys(nodes, (terms, bias))
         self.shapes = Counter(self.shape_of.values())
@@ -102,6 +104,9 @@ class Survey:
         return Shape(tuple(sorted(Counter(map(abs, weights)).items())), self._values(reliable, bias))
 
     def _values(self, terms: Terms, bias: int) -> Values:
+        if self._reliable_forms.isdisjoint(terms):  # only inputs, of which there may be millions
+            span = sum(map(abs, terms.values()))
+            return Values(bias + (sum(terms.values()) - span) // 2, span, math.gcd(*terms.values()))
         low, span, step = bias, 0, 0
         for node, weight in terms.items():
             inner = self.reliable[node]
