@@ -42,7 +42,7 @@ def at_least(network: Network, addends: Addends, threshold: int) -> int:
 
 def twos_complement(network: Network, addends: Addends, constant: int) -> list[int]:
     """The bits of sum + constant, least significant first. The last is the sign."""
-    highest = constant + sum(weight for weight, _ in addends)
+    highest = constant + sum([weight for weight, _ in addends])
     return _low_bits(network, addends, constant, max(highest, ~constant).bit_length() + 1)
 
 
@@ -50,17 +50,18 @@ def condense(network: Network, addends: Addends, constant: int, low: int, high: 
     """sum + constant as a binary number plus a constant, if that is shorter. It must lie from `low` to `high`."""
     unit, reduced = _without_common_factor(addends)
     least = max(0, -((constant - low) // unit))
-    most = min(sum(weight for weight, _ in reduced), (high - constant) // unit)
+    weights = [weight for weight, _ in reduced]
+    most = min(sum(weights), (high - constant) // unit)
     width = (most - least).bit_length()
-    if sum(len(_signed_digits(weight)) for weight, _ in reduced) <= width + 1:
+    if len(weights) <= width + 1 and sum(map(len, map(_signed_digits, weights))) <= width + 1:
         return addends, constant
     bits = _low_bits(network, reduced, -least, width)
     return [(unit << place, bit) for place, bit in enumerate(bits)], constant + unit * least
 
 
 def _without_common_factor(addends: Addends) -> tuple[int, Addends]:
-    unit = math.gcd(*(weight for weight, _ in addends)) or 1
-    return unit, [(weight // unit, literal) for weight, literal in addends]
+    unit = math.gcd(*[weight for weight, _ in addends]) or 1
+    return unit, addends if unit == 1 else [(weight // unit, literal) for weight, literal in addends]
 
 
 @lru_cache(maxsize=4096)
@@ -80,8 +81,9 @@ def _low_bits(network: Network, addends: Addends, constant: int, width: int) -> 
     columns = defaultdict(list)
     for weight, literal in addends:
         for place, negative in _signed_digits(weight):
-            columns[place].append(literal ^ negative)  # -x is (not x) - 1
-            constant -= negative << place
+            columns[place].append(literal ^ negative)
+            if negative:  # -x is (not x) - 1
+                constant -= 1 << place
     bits: list[int] = []
     carries: list[int] = []
     for place in range(width):

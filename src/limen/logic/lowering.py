@@ -7,6 +7,7 @@ import numpy as np
 
 from limen.circuit.circuit import Circuit, Kind, Terms
 from limen.circuit.ranges import Ranges
+from limen.garbage import without_collection
 from limen.logic.arithmetic import Addends, at_least, condense, twos_complement
 from limen.logic.network import FALSE, Network
 
@@ -17,6 +18,7 @@ Damage = Callable[[range, Sequence[int], int], Iterable[int]]
 _LONG_SUM = 128  # past this, a form is worth adding up even for one reader
 
 
+@without_collection()
 def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Damage | None = None) -> list[int]:
     """Add the circuit to the network, and return the literal of each node that is a wire or a constant.
 
@@ -66,19 +68,21 @@ def _sum(
     terms: Terms, constant: int, literals: list[int], forms: dict[int, tuple[Addends, int]]
 ) -> tuple[Addends, int]:
     """A node's sum over literals. Equal literals merge, so an undamaged cable is as cheap as one wire."""
-    signed: Addends = []
-    for source, factor in terms.items():
-        if source in forms:
-            addends, offset = forms[source]
-            signed += [(factor * weight, literal) for weight, literal in addends]
-            constant += factor * offset
-        else:
-            signed.append((factor, literals[source]))
+    signed: Iterable[tuple[int, int]] = zip(terms.values(), map(literals.__getitem__, terms), strict=True)
+    if not forms.keys().isdisjoint(terms):
+        signed = []
+        for source, factor in terms.items():
+            if source in forms:
+                addends, offset = forms[source]
+                signed += addends if factor == 1 else [(factor * weight, literal) for weight, literal in addends]
+                constant += factor * offset
+            else:
+                signed.append((factor, literals[source]))
     merged: dict[int, int] = {}
     for weight, literal in signed:
         if literal & 1:
             constant, weight, literal = constant + weight, -weight, literal ^ 1
-        merged[literal] = merged.get(literal, 0) + weight
+        merged[literal] = merged[literal] + weight if literal in merged else weight
     merged.pop(FALSE, None)
     positive = []
     for literal, weight in merged.items():

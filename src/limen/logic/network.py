@@ -57,28 +57,35 @@ class Network:
         """The sum bit and the carries of an odd number of literals. A chain keeps few values alive at once."""
         if len(column) == 1:
             return column[0], range(0)
-        fresh = len(self._rows) >> 1
-        first = self._known.setdefault(array("i", column).tobytes(), fresh)
+        fresh, literals = len(self._rows) >> 1, array("i", column)
+        first = self._known.setdefault(literals.tobytes(), fresh)
         sums = range(first, first + 2 * len(column) - 2, 4)
         if first == fresh:
-            for a, b, c in zip([column[0], *sums[:-1]], column[1::2], column[2::2], strict=True):
-                self._rows.extend((XOR, a, b, c, MAJORITY, a, b, c))
+            operands = array("i", [column[0], *sums[:-1]]), literals[1::2], literals[2::2]
+            self._add_in_turn(len(sums), XOR, *operands, MAJORITY, *operands)
         return sums[-1], range(first + 2, sums.stop, 4)
 
     def flipped_copies(self, value: int, choosers: Sequence[int], condition: int) -> range:
         """value XOR (chooser AND condition), for each chooser."""
         first = len(self._rows) >> 1
         flips = range(first, first + 4 * len(choosers), 4)
-        for chooser, flip in zip(choosers, flips, strict=True):
-            self._rows.extend((MAJORITY, FALSE, chooser, condition, XOR, FALSE, flip, value))
+        chosen, flipped = array("i", choosers), array("i", [*flips])
+        self._add_in_turn(len(flips), MAJORITY, FALSE, chosen, condition, XOR, FALSE, flipped, value)
         return range(first + 2, flips.stop + 2, 4)
 
     def masked_copies(self, value: int, masks: Sequence[int]) -> range:
         """value AND NOT mask, for each mask."""
         first = len(self._rows) >> 1
-        for mask in masks:
-            self._rows.extend((MAJORITY, FALSE, mask ^ 1, value))
+        self._add_in_turn(len(masks), MAJORITY, FALSE, array("i", [mask ^ 1 for mask in masks]), value)
         return range(first, first + 2 * len(masks), 2)
+
+    def _add_in_turn(self, count: int, *fields: "int | array[int]") -> None:
+        """The same rows `count` times over, in which an array gives a field its next value each time."""
+        rows = array("i", [0 if isinstance(field, array) else field for field in fields]) * count
+        for place, field in enumerate(fields):
+            if isinstance(field, array):
+                rows[place :: len(fields)] = field
+        self._rows += rows
 
     def _node(self, kind: int, a: int, b: int, c: int) -> int:
         fresh = len(self._rows) >> 1

@@ -11,55 +11,54 @@ from limen.simulation.jit import Words, compiled, helper
 from limen.simulation.lanes import LANE_WORDS, load, splat, store
 
 TILE = 64 * LANE_WORDS  # vectors
+_LOW_HALVES = tuple(2**64 // (2**2**level + 1) for level in range(6))  # 0x5555..., 0x3333..., 0x0F0F..., ...
 
 
 @compiled
-def pack(limbs: Words, positions: NDArray[np.intp], wires: Words) -> None:
+def pack(limbs: NDArray[np.uint64 | np.uint8], positions: NDArray[np.intp], wires: Words) -> None:
     tile = np.zeros(TILE, np.uint64)
     for limb in range(len(limbs)):
+        width = min(64, len(positions) - 64 * limb)
         for first in range(0, limbs.shape[1], TILE):
             _copy(limbs[limb, first : first + TILE], tile)
-            _transpose(tile)
-            for bit in range(min(64, len(positions) - 64 * limb)):
-                store(
-                    wires,
-                    positions[64 * limb + bit] * wires.shape[1] + first // 64,
-                    load(tile, bit * LANE_WORDS),
-                )
+            for level in range(5, -1, -1):
+                _swap_corners(tile, level, width)
+            for bit in range(width):
+                store(wires, positions[64 * limb + bit] * wires.shape[1] + first // 64, load(tile, bit * LANE_WORDS))
 
 
 @compiled
 def unpack(wires: Words, positions: NDArray[np.intp], limbs: Words) -> None:
     tile = np.zeros(TILE, np.uint64)
     for limb in range(len(limbs)):
+        width = min(64, len(positions) - 64 * limb)
         for first in range(0, limbs.shape[1], TILE):
-            for bit in range(64):
-                if 64 * limb + bit < len(positions):
-                    word = positions[64 * limb + bit] * wires.shape[1] + first // 64
-                    store(tile, bit * LANE_WORDS, load(wires, word))
-                else:
-                    store(tile, bit * LANE_WORDS, splat(0))
-            _transpose(tile)
+            for bit in range(width):
+                store(tile, bit * LANE_WORDS, load(wires, positions[64 * limb + bit] * wires.shape[1] + first // 64))
+            for bit in range(width, 64):
+                store(tile, bit * LANE_WORDS, splat(0))
+            for level in range(6):
+                _swap_corners(tile, level, width)
             _copy(tile, limbs[limb, first : first + TILE])
 
 
 @helper
-def _copy(source: Words, target: Words) -> None:
+def _copy(source: NDArray[np.uint64 | np.uint8], target: Words) -> None:
     for i in range(min(len(source), len(target))):
         target[i] = source[i]
 
 
 @helper
-def _transpose(tile: Words) -> None:
-    """In each lane, a 64 x 64 matrix of bits: swap its off-diagonal halves, then theirs, and so on."""
-    span, low_halves = 32, 0xFFFFFFFF
-    while span:
-        for pair in range(32):
-            upper = (pair + (pair & -span)) * LANE_WORDS
-            lower = upper + span * LANE_WORDS
+def _swap_corners(tile: Words, level: int, width: int) -> None:
+    """Each lane is a 64 x 64 matrix of bits, which the six levels transpose in any order.
+
+    A level swaps the off-diagonal corners of its squares, and only squares that meet the first `width` rows matter.
+    """
+    span, low_halves = 1 << level, splat(_LOW_HALVES[level])
+    for square in range(0, width, 2 * span):
+        for row in range(square, square + span):
+            upper, lower = row * LANE_WORDS, (row + span) * LANE_WORDS
             a, b = load(tile, upper), load(tile, lower)
-            differences = ((a >> splat(span)) ^ b) & splat(low_halves)
+            differences = ((a >> splat(span)) ^ b) & low_halves
             store(tile, upper, a ^ (differences << splat(span)))
             store(tile, lower, b ^ differences)
-        span >>= 1
-        low_halves ^= low_halves << span

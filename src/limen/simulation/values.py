@@ -1,7 +1,9 @@
 """A port's values, between the integers that users give and the 64-bit limbs that get packed."""
 
 import operator
-from typing import Any
+from functools import partial
+from itertools import repeat
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +12,8 @@ from limen.circuit.ports import Port
 from limen.errors import LimenError
 from limen.simulation.jit import Words
 
+_LITTLE: Literal["little"] = "little"
+
 
 def checked_values(port: Port, given: Any) -> NDArray[Any]:
     """An array of integers that fit the port."""
@@ -17,24 +21,36 @@ def checked_values(port: Port, given: Any) -> NDArray[Any]:
         values = np.asarray(given)
         if values.dtype.kind not in "biu":  # read them again one by one, since NumPy may have rounded
             objects = np.asarray(given, object)
-            values = np.array([operator.index(value) for value in objects.flat], object).reshape(objects.shape)
+            values = np.fromiter(map(operator.index, objects.flat), object, objects.size).reshape(objects.shape)
     except (TypeError, ValueError):
         raise LimenError(f"port {port.name} takes an integer or an array of integers") from None
-    if values.size:
+    if values.size and not _surely_fits(port, values):
         port.require_fit(int(values.min()))
         port.require_fit(int(values.max()))
     return values
+
+
+def _surely_fits(port: Port, values: NDArray[Any]) -> bool:
+    """In one pass. The OR of the values is negative if any is, and as long as the longest."""
+    return values.dtype != object and not int(np.bitwise_or.reduce(values, None)) >> port.width - port.signed
 
 
 def limb_count(port: Port) -> int:
     return -(-port.width // 64)
 
 
-def to_limbs(port: Port, values: NDArray[Any]) -> Words:
+def to_limbs(port: Port, values: NDArray[Any]) -> NDArray[np.uint64 | np.uint8]:
+    if port.width <= 64 and values.dtype in (np.bool_, np.uint8):  # widening them would take longer than packing
+        return np.require(values.reshape(1, -1), np.uint8, ["C", "W"])
     if port.width <= 64:
         return np.require(values.reshape(1, -1), _limb_type(port), ["C", "A", "W"]).view(np.uint64)
     size = 8 * limb_count(port)
-    data = b"".join([value.to_bytes(size, "little", signed=port.signed) for value in values.astype(object).flat])
+    if values.dtype != object:
+        limbs = np.empty((limb_count(port), values.size), _limb_type(port))
+        limbs[0], limbs[1:] = values.ravel(), np.where(values.ravel() < 0, -1, 0)
+        return limbs.view(np.uint64)
+    to_bytes = partial(int.to_bytes, signed=True) if port.signed else int.to_bytes
+    data = b"".join(map(to_bytes, values.flat, repeat(size), repeat(_LITTLE)))
     return np.array(np.frombuffer(data, "<u8").reshape(-1, size // 8).T, np.uint64, order="C")
 
 
@@ -46,9 +62,9 @@ def from_limbs(port: Port, limbs: Words) -> NDArray[Any]:
         top >>= -port.width % 64
     if len(limbs) == 1:
         return top
-    data, size = limbs.T.astype("<u8").tobytes(), 8 * len(limbs)
-    starts = range(0, len(data), size)
-    return np.array([int.from_bytes(data[i : i + size], "little", signed=port.signed) for i in starts], object)
+    pieces = np.ascontiguousarray(limbs.T, "<u8").view(f"V{8 * len(limbs)}").ravel().tolist()
+    from_bytes = partial(int.from_bytes, signed=True) if port.signed else int.from_bytes  # a keyword doubles the time
+    return np.fromiter(map(from_bytes, pieces, repeat(_LITTLE)), object, len(pieces))
 
 
 def _limb_type(port: Port) -> type[np.integer[Any]]:
