@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from limen.circuit.circuit import MAX_INPUTS, Circuit, Kind
 from limen.circuit.draft import Draft
@@ -18,11 +19,18 @@ _WIRES_WITHOUT_CUBES = 4096  # a table of no cubes is short however wide it is
 Lines = Iterator[tuple[int, str]]
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class PartialFunction(Circuit):
+    """A table's circuit, with another on the same ports that is 1 wherever the table does not care."""
+
+    dont_cares: Circuit
+
+
 def read_pla(data: bytes) -> Circuit:
     lines, most = uncommented_lines(data), min(max(len(data), _WIRES_WITHOUT_CUBES), MAX_INPUTS)
     names: dict[str, list[str]] = {}
     cubes: list[str] = []
-    promised, lists_ones = (0, 0), True
+    promised, sets = (0, 0), "fd"
     for line, text in lines:
         match text.lower().split():
             case [".i" | ".o" as key, count] if _COUNT.fullmatch(count) and key not in names:
@@ -33,8 +41,8 @@ def read_pla(data: bytes) -> Circuit:
                 names[key[:2]] = _labels(line, text, lines, len(names[key[:2]]))
             case [".p", count] if _COUNT.fullmatch(count):
                 promised = line, int(count)
-            case [".type", "f" | "fd" | "fr" | "fdr" | "r" | "dr" as sets]:
-                lists_ones = "f" in sets
+            case [".type", "f" | "fd" | "fr" | "fdr" | "r" | "dr" as kind]:
+                sets = kind
             case [".phase" | ".pair", *_]:
                 pass  # advice to the minimiser, which leaves the function as it is
             case [".e" | ".end"]:
@@ -48,7 +56,7 @@ def read_pla(data: bytes) -> Circuit:
         raise LimenError("there is no .i line or no .o line, so the file is empty or cut short")
     if len(cubes) < promised[1]:
         raise LineError(promised[0], f"the header claims {promised[1]:,} cubes, but the file has {len(cubes):,}")
-    return _assemble(names[".i"], names[".o"], cubes, lists_ones)
+    return _assemble(names[".i"], names[".o"], cubes, sets)
 
 
 def _labels(line: int, text: str, lines: Lines, count: int) -> list[str]:
@@ -75,13 +83,23 @@ def _cube(line: int, text: str, lines: Lines, inputs: int, outputs: int) -> str:
     return cube.translate(_SYNONYMS)
 
 
-def _assemble(inputs: list[str], outputs: list[str], cubes: list[str], lists_ones: bool) -> Circuit:
-    draft, width = Draft(), len(inputs)
-    draft.add(Kind.INPUT, {}, copies=width)
+def _assemble(inputs: list[str], outputs: list[str], cubes: list[str], sets: str) -> Circuit:
+    """`sets` says what the cubes list: f the ones, r the zeros and d the don't-cares."""
+    width = len(inputs)
     rows = [(cube_product(cube[:width], range(0, 2 * width, 2)), cube[width:]) for cube in cubes]
-    listed, made = "1" if lists_ones else "0", dict[Product, int]()
-    literals = [
-        sum_of_products(draft, [product for product, values in rows if values[k] == listed], not lists_ones, made)
-        for k in range(len(outputs))
-    ]
-    return draft.finish(group_into_ports(inputs), group_into_ports(outputs), literals)
+
+    def covering(listed: str, inverted: bool) -> Circuit:
+        draft, made = Draft(), dict[Product, int]()
+        draft.add(Kind.INPUT, {}, copies=width)
+        literals = [
+            sum_of_products(draft, [product for product, values in rows if values[k] in listed], inverted, made)
+            for k in range(len(outputs))
+        ]
+        return draft.finish(group_into_ports(inputs), group_into_ports(outputs), literals)
+
+    circuit = covering("1", False) if "f" in sets else covering("0", True)
+    if sets == "fr":
+        return PartialFunction(**vars(circuit), dont_cares=covering("01", True))
+    if "d" in sets and any("-" in values for _, values in rows):
+        return PartialFunction(**vars(circuit), dont_cares=covering("-", False))
+    return circuit

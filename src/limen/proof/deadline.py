@@ -5,7 +5,7 @@ import time
 
 
 class OutOfTime(Exception):
-    pass
+    """A method has used up its share."""
 
 
 class Deadline:
@@ -19,6 +19,9 @@ class Deadline:
     def within(self, seconds: float) -> "Deadline":
         """A share of the time that is left."""
         return Deadline(min(seconds, self.left))
+
+    def expire(self) -> None:
+        self._end = -math.inf
 
     def check(self) -> None:
         if self.left <= 0:

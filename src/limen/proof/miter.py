@@ -10,7 +10,7 @@ from limen.logic.lowering import lower
 from limen.logic.network import FALSE, Network
 from limen.proof.pairs import Pair
 from limen.simulation import cells
-from limen.simulation.jit import Words
+from limen.simulation.jit import Table, Words
 from limen.simulation.kernel import aligned_words, play
 from limen.simulation.lanes import BLOCK_WORDS
 from limen.simulation.tape import Tape, record
@@ -61,3 +61,15 @@ def first_marked(words: Words, marks: Words) -> Vector | None:
     lowest = int(marks[word]) & -int(marks[word])
     vector: Vector = np.minimum(words[:, word] & np.uint64(lowest), 1).tolist()
     return vector
+
+
+def cone(table: Table, literals: Sequence[int]) -> list[int]:
+    """The constant, and the nodes that these literals depend on, in order."""
+    is_needed = bytearray(len(table))
+    for literal in (FALSE, *literals):
+        is_needed[literal >> 1] = True
+    operands = (table[:, 1:] >> 1).T.tolist()
+    for node, a, b, c in zip(range(len(table))[::-1], *map(reversed, operands), strict=True):
+        if is_needed[node]:
+            is_needed[a] = is_needed[b] = is_needed[c] = True
+    return [node for node, needed in enumerate(is_needed) if needed]

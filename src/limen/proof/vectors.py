@@ -1,12 +1,16 @@
 """Packed input vectors on which circuits are likeliest to be wrong."""
 
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from limen.circuit.ports import Port
+from limen.circuit.truth import bit_rows
 from limen.proof.pairs import Positions
 from limen.simulation.jit import Words
+from limen.simulation.lanes import BLOCK_BITS, BLOCK_WORDS
 
 ONES = ~np.uint64(0)
 
@@ -39,9 +43,11 @@ def telling_vectors(ports: Sequence[Port], words: int) -> Iterator[Words]:
 
     def tied(partner: Positions) -> Words:
         """Operands that are nearly equal or nearly opposite, for close comparisons and long carries."""
-        return even()[partner] ^ sparse() ^ (coin() * (partner != np.arange(count))[:, np.newaxis])
+        bits = even()[partner]
+        bits[partner != np.arange(count)] ^= coin()
+        return bits ^ sparse()
 
-    single = one_hot(count, np.arange(64 * words) // 2 * max(1, -(-count // (32 * words))) - 1)
+    single = _one_hot(count, np.arange(64 * words) // 2 * max(1, -(-count // (32 * words))) - 1)
     every_other = np.uint64(0xAAAAAAAAAAAAAAAA)
     yield single ^ every_other
     yield np.bitwise_xor.accumulate(single) ^ every_other
@@ -53,7 +59,29 @@ def telling_vectors(ports: Sequence[Port], words: int) -> Iterator[Words]:
         yield np.bitwise_xor.accumulate(sparse()) ^ coin()  # long runs
 
 
-def one_hot(count: int, wires: Positions) -> Words:
+def counting(count: int) -> Words:
+    """All values of `count` wires, in order."""
+    return packed(np.arange(2**count), count)
+
+
+def packed(numbers: NDArray[np.intp], count: int) -> Words:
+    """A vector for each number, whose bits are its wires. They repeat to fill the last word."""
+    rows = bit_rows(np.resize(numbers, -(-len(numbers) // 64) * 64), max(count, 1))[:count]
+    return np.packbits(rows, axis=1, bitorder="little").view(np.uint64)
+
+
+def neighbours(count: int, known: Mapping[int, bool]) -> Words:
+    """A block of vectors: one with the known wires' values, then others that are a flip or two away from it."""
+    wires, values = np.array([*known], np.intp), np.array([*known.values()], np.uint64)
+    random = np.random.default_rng(zlib.crc32(values.tobytes()))
+    words = random.integers(0, 2**64, (count, BLOCK_WORDS), np.uint64)
+    words[wires] = values[:, np.newaxis] * ONES
+    words ^= _one_hot(count, np.append(-1, np.resize(random.permutation(wires), BLOCK_BITS - 1)))
+    words[:, BLOCK_WORDS // 2 :] ^= _one_hot(count, random.choice(wires, BLOCK_BITS // 2))
+    return words
+
+
+def _one_hot(count: int, wires: Positions) -> Words:
     """Vector i has a 1 on `wires[i]` alone, or nowhere if there is no such wire."""
     words, vectors = np.zeros((count, len(wires) // 64), np.uint64), np.flatnonzero((wires >= 0) & (wires < count))
     np.bitwise_or.at(words, (wires[vectors], vectors // 64), np.uint64(1) << (vectors % 64).astype(np.uint64))
