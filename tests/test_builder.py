@@ -73,7 +73,7 @@ def test_pythons_own_sum_keeps_storage_linear():
         (lambda b, x, y: x and y, "a wire has no value"),
         (lambda b, x, y: x + y, "a bit must be 0 or 1, not from 0 to 2"),
         (lambda b, x, y: b.bit(x + 2), "a bit must be 0 or 1, not from 2 to 3"),
-        (lambda b, x, y: x * 0.5, "a weight must be an integer, not 0.5"),
+        (lambda b, x, y: x * 0.5, "a bit must have whole weights"),
         (lambda b, x, y: x + limen.Builder().input("z")[0], "must come from the builder that uses it"),
         (lambda b, x, y: b.input("a"), "name must be new"),
         (lambda b, x, y: b.input("b", 0), "width must be a whole number from 1"),

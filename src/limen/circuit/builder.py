@@ -1,10 +1,12 @@
 """The builder: forms in, gates out."""
 
+import math
 from collections.abc import Iterable
+from fractions import Fraction
 
 from limen.circuit.circuit import MAX_INPUTS, Circuit, Kind, Terms
 from limen.circuit.draft import Draft, without_zeros
-from limen.circuit.form import Bit, Form, exact
+from limen.circuit.form import Bit, Form, Number, ratio
 from limen.circuit.ports import Port
 from limen.circuit.rewrites import prune
 from limen.errors import LimenError, require_integer
@@ -17,8 +19,8 @@ class Builder:
 
     def __init__(self) -> None:
         self._draft = Draft()
-        self._inputs = _PortList("input")
-        self._outputs = _PortList("output")
+        self._inputs = PortList("input")
+        self._outputs = PortList("output")
         self._output_literals: list[int] = []
         self._stored_sums: dict[tuple[tuple[int, int], ...], int] = {}
         self._shared_gates: dict[tuple[int, int, int], int] = {}
@@ -39,19 +41,24 @@ class Builder:
     def build(self) -> Circuit:
         return prune(self._draft.finish(self._inputs.ports(), self._outputs.ports(), self._output_literals))
 
-    def form(self, value: Form | int) -> Form:
-        """A form of this builder as it is, or an integer as a constant form."""
+    def form(self, value: Form | Number) -> Form:
+        """A form of this builder as it is, or a number as a constant form."""
         if not isinstance(value, Form):
-            constant = exact(value, "a constant")
-            return Form(self, (), constant, constant, constant)
+            constant, denominator = (value, 1) if type(value) is int else ratio(value, "a constant")
+            form = Form(self, (), constant, constant, constant)
+            return form if denominator == 1 else form / denominator
         if value.builder is not self:
             raise LimenError("a form must come from the builder that uses it, not from another")
         return value
 
-    def sum(self, values: Iterable[Form | int]) -> Form:
+    def sum(self, values: Iterable[Form | Number]) -> Form:
         terms: Terms = {}
         constant = low = high = 0
-        for form in map(self.form, values):
+        forms = list(map(self.form, values))
+        for form in forms:
+            if form.denominator != 1:
+                common = math.lcm(*(form.denominator for form in forms))
+                return self.sum(form * common for form in forms) / common
             constant, low, high = constant + form.constant, low + form.low, high + form.high
             for node, weight in form.terms:
                 terms[node] = terms.get(node, 0) + weight
@@ -62,14 +69,14 @@ class Builder:
 
     def bit(self, value: Form | int) -> Form:
         """Vouch that a form is always 0 or 1, so that it can serve as a bit with no gate of its own."""
-        form = self.form(value)
+        form = self._whole(value, "a bit")
         if form.low > 1 or form.high < 0:
-            raise LimenError(f"a bit must be 0 or 1, not from {form.low} to {form.high}")
+            raise LimenError(f"a bit must be 0 or 1, not {form.span()}")
         return form.within(0, 1)
 
-    def at_least(self, value: Form | int, threshold: int) -> Form:
+    def at_least(self, value: Form | Number, threshold: Number) -> Form:
         """The bit [value >= threshold]: at most one gate, shared with any equal gate."""
-        form, threshold = self.form(value), exact(threshold, "a threshold")
+        form, threshold = self._in_integers(value, threshold)
         if not form.low < threshold <= form.high:
             return self.form(int(threshold <= form.low))
         ((node, weight),) = self._stored(form.terms)
@@ -81,15 +88,14 @@ class Builder:
             self._shared_gates[key] = self._draft.add(Kind.THRESHOLD, {node: weight}, bias)
         return self._wire(self._shared_gates[key])
 
-    def gate(self, value: Form | int, threshold: int) -> Form:
+    def gate(self, value: Form | Number, threshold: Number) -> Form:
         """The bit [value >= threshold] as a gate of its own, which fails apart from any equal gate."""
-        form = self.form(value)
-        bias = form.constant - exact(threshold, "a threshold")
-        return self._wire(self._draft.add(Kind.THRESHOLD, dict(self._stored(form.terms)), bias))
+        form, threshold = self._in_integers(value, threshold)
+        return self._wire(self._draft.add(Kind.THRESHOLD, dict(self._stored(form.terms)), form.constant - threshold))
 
     def summation(self, value: Form | int, width: int) -> list[Form]:
         """One summation gate: the low `width` bits of a form in two's complement, least significant first."""
-        form, positions = self.form(value), range(require_integer("a summation's width", width, 1))
+        form, positions = self._whole(value, "a summation"), range(require_integer("a summation's width", width, 1))
         gate = self._draft.add(Kind.SUMMATION, dict(self._stored(form.terms)), form.constant)
         return [self._wire(self._draft.add(Kind.BIT, {gate: 1}, position)) for position in positions]
 
@@ -101,6 +107,23 @@ class Builder:
         """One gate. The result is a form, and needs a second gate only to become an output."""
         both = self.checked_bit(a) + self.checked_bit(b)
         return self.bit(both - 2 * self.at_least(both, 2))
+
+    def _in_integers(self, value: Form | Number, threshold: Number) -> tuple[Form, int]:
+        """The same test with whole weights. A whole sum reaches a threshold when it reaches the next whole number."""
+        form = self.form(value)
+        if form.denominator == 1 and type(threshold) is int:
+            return form, threshold
+        least = Fraction(*ratio(threshold, "a threshold"))
+        if form.denominator == 1:
+            return form, math.ceil(least)
+        constant = Fraction(form.constant, form.denominator)
+        unit = Fraction(math.gcd(*(weight for _, weight in form.terms)) or 1, form.denominator)
+        return (form - constant) / unit, math.ceil((least - constant) / unit)
+
+    def _whole(self, value: Form | int, role: str) -> Form:
+        if (form := self.form(value)).denominator != 1:
+            raise LimenError(f"{role} must have whole weights; compare a fractional form with builder.at_least")
+        return form
 
     def _wire(self, node: int) -> Form:
         return Form(self, ((node, 1),), 0, 0, 1)
@@ -114,10 +137,10 @@ class Builder:
         return ((node, 1),)
 
     def checked_bit(self, bit: Bit) -> Form:
-        form = self.form(bit)
+        form = self._whole(bit, "a bit")
         if form.low < 0 or form.high > 1:
             raise LimenError(
-                f"a bit must be 0 or 1, not from {form.low} to {form.high}; "
+                f"a bit must be 0 or 1, not {form.span()}; "
                 "compare it with builder.at_least, or vouch for it with builder.bit"
             )
         return form
@@ -127,7 +150,7 @@ class Builder:
         return 2 * wire.terms[0][0] + wire.constant if wire.terms else self._draft.constant(wire.constant)
 
 
-class _PortList:
+class PortList:
     """Ports that lie one after another in the flat order."""
 
     def __init__(self, role: str) -> None:
