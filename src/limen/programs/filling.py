@@ -1,0 +1,49 @@
+"""Writes a skeleton out as a circuit, with a copy of the chosen construction in each hole."""
+
+from collections.abc import Sequence
+
+from limen.circuit.circuit import Circuit, Kind, Terms
+from limen.circuit.draft import Draft, require_size, without_zeros
+from limen.programs.scheduling import Choice
+from limen.programs.skeleton import Hole, Row, Skeleton
+
+
+def filled(skeleton: Skeleton, choice: Choice, outputs: Sequence[int]) -> tuple[Draft, list[int]]:
+    """The draft, and its literal for each output."""
+    circuits = [design.circuit for design in choice.values()]
+    require_size(sum(len(c.kinds) - c.input_count for c in circuits), sum(len(c.sources) for c in circuits))
+    draft = Draft()
+    nodes: list[int] = []
+
+    def literal(own: int) -> int:
+        return 2 * nodes[own >> 1] + (own & 1)
+
+    for node, row in enumerate(skeleton.rows):
+        if isinstance(row, Row):
+            nodes.append(draft.add(row.kind, {nodes[source]: weight for source, weight in row.terms.items()}, row.bias))
+        elif isinstance(row, Hole):
+            nodes += _copy(draft, choice[node].circuit, list(map(literal, row.operands)))
+    return draft, list(map(literal, outputs))
+
+
+def _copy(draft: Draft, circuit: Circuit, operands: list[int]) -> list[int]:
+    """The nodes of its outputs. They are all new and distinct, as the skeleton took them to be."""
+    literals = list(operands)
+    rows: dict[int, tuple[int, Terms, int]] = {}
+    for run, kind, own, bias in circuit.runs():
+        if kind != Kind.INPUT:
+            terms: Terms = {}
+            for source, weight in own.items():
+                if (literal := literals[source]) & 1:
+                    bias, weight = bias + weight, -weight
+                terms[literal >> 1] = terms.get(literal >> 1, 0) + weight
+            rows |= dict.fromkeys(run, row := (kind, without_zeros(terms), bias))
+            first = draft.add(*row, copies=len(run))
+            literals += range(2 * first, 2 * (first + len(run)), 2)
+    results: dict[int, None] = {}
+    for node in circuit.output_nodes.tolist():
+        if node not in rows:
+            results[draft.gate([literals[node]], [1], 1) >> 1] = None
+        else:
+            results[draft.add(*rows[node]) if literals[node] >> 1 in results else literals[node] >> 1] = None
+    return list(results)
