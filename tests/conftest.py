@@ -51,3 +51,13 @@ def read(tmp_path):
         return limen.load(path, **options)
 
     return load
+
+
+@pytest.fixture(scope="session")
+def icarus():
+    require(shutil.which("iverilog"), "iverilog is not installed")
+
+
+@pytest.fixture(scope="session")
+def graphviz():
+    require(shutil.which("dot"), "graphviz is not installed")

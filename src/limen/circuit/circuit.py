@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from limen.circuit.ports import Port
+from limen.display import Tabular, describe_ports, html_table
 
 MAX_NODES = 20_000_000
 MAX_TERMS = 100_000_000
@@ -33,7 +34,7 @@ GATES = (Kind.THRESHOLD, Kind.SUMMATION)
 
 
 @dataclass(frozen=True)
-class Guarantee:
+class Guarantee(Tabular):
     """What hardening proved: at `fault_rate`, an internal failure has at most the chance `failure_bound`."""
 
     method: str
@@ -72,6 +73,12 @@ class Circuit:
 
     def __repr__(self) -> str:
         return f"<Circuit of {self.gates} gates, {self.input_count} inputs, {len(self.output_nodes)} outputs>"
+
+    def _repr_html_(self) -> str:
+        from limen.circuit.metrics import info  # which imports this file
+
+        ports = {"inputs": describe_ports(self.inputs), "outputs": describe_ports(self.outputs)}
+        return html_table("Circuit", ports | vars(info(self)) | {"guarantee": self.guarantee})
 
     @property
     def input_count(self) -> int:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from limen.circuit.circuit import GATES, Circuit, Kind, Terms
 from limen.circuit.flat import flatten
+from limen.display import Tabular
 
 
 @dataclass(frozen=True)
-class Metrics:
+class Metrics(Tabular):
     gates: int
     depth: int
     max_weight: int
@@ -18,26 +19,37 @@ class Metrics:
 
 def info(circuit: Circuit) -> Metrics:
     """The circuit's gates, depth, largest weight, largest fan-in and wires."""
-    return _measure(circuit)[0]
+    layers, depths = measure_layers(circuit)
+    return Metrics(
+        gates=sum(layer.gates for layer in layers),
+        depth=max(map(depths.__getitem__, circuit.output_nodes.tolist()), default=0),
+        max_weight=max((layer.max_weight for layer in layers), default=0),
+        max_fan_in=max((layer.max_fan_in for layer in layers), default=0),
+        wires=sum(layer.wires for layer in layers),
+    )
 
 
 def output_depths(circuit: Circuit) -> list[int]:
-    return _measure(circuit)[1]
+    _, depths = measure_layers(circuit)
+    return [depths[node] for node in circuit.output_nodes.tolist()]
 
 
-def _measure(circuit: Circuit) -> tuple[Metrics, list[int]]:
-    survey = _Survey()
-    gates = wires = max_weight = max_fan_in = 0
+def measure_layers(circuit: Circuit) -> tuple[list[Metrics], list[int]]:
+    """The figures of the gates at each depth from 1 up, and the depth of each node."""
+    survey, layers = _Survey(), list[tuple[int, int, int, int, int]]()
     for nodes, kind, terms, bias in circuit.runs():
         count, weight, depth = survey.fan(terms)
         if kind == Kind.FORM:
             survey.remember(nodes, terms, bias, _Fan(count, weight, depth))
         elif kind in GATES:
-            gates, wires, depth = gates + len(nodes), wires + len(nodes) * count, depth + 1
-            max_weight, max_fan_in = max(max_weight, weight), max(max_fan_in, count)
+            if depth == len(layers):
+                layers.append((0, 0, 0, 0, 0))
+            gates, _, heaviest, widest, wires = layers[depth]
+            gates, wires = gates + len(nodes), wires + len(nodes) * count
+            layers[depth] = (gates, depth + 1, max(heaviest, weight), max(widest, count), wires)
+            depth += 1
         survey.depths += [depth] * len(nodes)
-    depths = [survey.depths[node] for node in circuit.output_nodes.tolist()]
-    return Metrics(gates, max(depths, default=0), max_weight, max_fan_in, wires), depths
+    return [Metrics(*layer) for layer in layers], survey.depths
 
 
 class _Fan(NamedTuple):

@@ -1,7 +1,7 @@
 """The command that writes a circuit in another form."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -15,10 +15,14 @@ def export(
     path: CircuitFile,
     out: Out,
     gates: Annotated[str | None, Option(help="threshold or summation: convert every gate to that kind.")] = None,
+    form: Annotated[str | None, Option(help="For .pt2 and .onnx: compact (the default), layered or relu.")] = None,
+    encoding: Annotated[str | None, Option(help="For .npz: 01 (the default), or pm1 for -1 and 1.")] = None,
+    sparse: Annotated[bool, Option("--sparse", help="For .npz: store each layer as a CSR matrix.")] = False,
+    name: Annotated[str | None, Option(help="For .v and .blif: the module's name; by default, the file's.")] = None,
     cut_latches: CutLatches = False,
     as_json: Json = False,
 ) -> None:
-    """Write a circuit in another format, or in another kind of gate."""
+    """Write a circuit for another tool, or in another kind of gate."""
     from limen.formats.files import as_written, holds_summation_gates
 
     if gates is not None:
@@ -27,17 +31,17 @@ def export(
         raise limen.LimenError(f"{out}: this format holds threshold gates only; write summation gates to a .limen file")
     source = limen.load(path, cut_latches=cut_latches)
     written = _in_gates(source, gates) if gates else as_written(source, out)
-    deliver(source, written, out, as_json)
+    deliver(source, written, out, as_json, form=form, encoding=encoding, sparse=sparse, name=name)
 
 
-def deliver(source: "limen.Circuit", written: "limen.Circuit", out: Path, as_json: bool) -> None:
+def deliver(source: "limen.Circuit", written: "limen.Circuit", out: Path, as_json: bool, **options: Any) -> None:
     """Save `written`, which is `source` or its conversion, and report on what was saved."""
     is_converted = written is not source
     report = reports.of_circuit(written, source if is_converted else None)
     report.fields |= {"converted": is_converted, "covered_by_bound": written.guarantee is not None}
     if is_converted:
         report.rows.append(("converted", _conversion_note(source, written)))
-    reports.deliver(report, written, out, as_json)
+    reports.deliver(report, written, out, as_json, **options)
 
 
 def _in_gates(circuit: "limen.Circuit", gates: str) -> "limen.Circuit":

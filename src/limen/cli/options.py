@@ -21,7 +21,7 @@ def _writable(path: Path | None) -> Path | None:
 
 
 def _drawable(path: Path | None) -> Path | None:
-    from limen.views.tradeoff_plot import plot_format
+    from limen.views.saving import plot_format
 
     if path is not None:
         plot_format(path)
@@ -35,16 +35,20 @@ def _in_a_folder(path: Path | None) -> Path | None:
 
 
 _OUT = ("-o", "--out")
+_WRITTEN = "The file to write: .limen, .json, .th, .v, .blif, .aig, .aag, .npz, .pt2, .onnx or .nir"
 CircuitFile = Annotated[
-    Path, Argument(metavar="CIRCUIT", help="A .limen, .bench, .aig, .aag, .blif, .pla, .truth, .th, .v or .sv file.")
+    Path,
+    Argument(metavar="CIRCUIT", help="A .limen, .json, .bench, .aig, .aag, .blif, .pla, .truth, .th, .v or .sv file."),
 ]
 CutLatches = Annotated[bool, Option("--cut-latches", help="Make each latch q an input q and an output q_next.")]
-Out = Annotated[Path, Option(*_OUT, callback=_writable, help="The .limen or .th file to write.")]
+Out = Annotated[Path, Option(*_OUT, callback=_writable, help=f"{_WRITTEN}.")]
 OptionalOut = Annotated[
     Path | None,
-    Option(*_OUT, callback=_writable, help="The .limen or .th file to write; without it, only report."),
+    Option(*_OUT, callback=_writable, help=f"{_WRITTEN}. Without it, only report."),
 ]
 Plot = Annotated[Path | None, Option(*_OUT, callback=_drawable, help="The .png, .svg or .pdf plot to write.")]
+Layered = Annotated[bool, Option("--layered", help="Also count the neurons of the strictly layered perceptron.")]
+Picture = Annotated[Path, Option(*_OUT, callback=_drawable, help="The .svg, .png or .pdf picture to write.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 FaultRate = Annotated[float, Option(help="The chance that each gate is damaged.")]
 Threads = Annotated[int | None, Option(help="Threads to use; by default, one for each core.")]

@@ -2,15 +2,13 @@
 
 import json
 import textwrap
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from decimal import ROUND_CEILING, Context
 from pathlib import Path
 from typing import Any
 
 import limen
-from limen.errors import listing
-from limen.integers import short_integer
+from limen.display import bound_text as bound_text
+from limen.display import describe_ports, figure_text
 
 
 @dataclass
@@ -28,10 +26,15 @@ class Report:
             print(label.ljust(margin) + f"\n{'':{margin}}".join(lines))
 
 
-def deliver(report: Report, circuit: "limen.Circuit", out: Path | None, as_json: bool) -> None:
+def deliver(report: Report, circuit: "limen.Circuit", out: Path | None, as_json: bool, **options: Any) -> None:
     """Save a circuit if asked to, and show its report."""
+    from limen.formats.files import is_layered
+
     if out:
-        limen.save(circuit, out)
+        limen.save(circuit, out, **options)
+    if out and circuit.guarantee and is_layered(out, options.get("form")):
+        report.fields["covered_by_bound"] = False
+        report.rows.append(("layered", "The bound does not cover faults in the neurons that layering adds."))
     report.fields["file"] = out and str(out)
     report.rows.append(("saved to", str(out) if out else "nowhere; give -o FILE to keep it"))
     report.show(as_json)
@@ -47,10 +50,10 @@ def of_circuit(
     fields["signed"] = {side: [port.name for port in listed if port.signed] for side, listed in ports.items()}
     if source:
         fields["source"] = asdict(limen.info(source))
-    rows = [(side, _ports(listed)) for side, listed in ports.items()]
+    rows = [(side, describe_ports(listed)) for side, listed in ports.items()]
     for name, figure in figures.items():
-        before = f" (from {_figure(fields['source'][name])})" if source else ""
-        rows.append((name.replace("max_", "max ").replace("_", "-"), _figure(figure) + before))
+        before = f" (from {figure_text(fields['source'][name])})" if source else ""
+        rows.append((name.replace("max_", "max ").replace("_", "-"), figure_text(figure) + before))
     if guarantee := circuit.guarantee:
         floor = limen.output_floor(circuit, guarantee.fault_rate)
         fields |= asdict(guarantee) | {"output_floor": floor, "output_cables": circuit.has_output_cables}
@@ -58,9 +61,13 @@ def of_circuit(
     return Report(fields, rows)
 
 
-def bound_text(bound: float) -> str:
-    """Rounded up, so that it is never shown as smaller."""
-    return f"{float(Context(3, ROUND_CEILING).create_decimal(bound)):g}"
+def with_layers(report: Report, layers: "limen.Layers") -> Report:
+    fields = {"layered_neurons": layers.neurons, "layered_depth": layers.depth}
+    row = (
+        "strictly layered",
+        f"{layers.neurons:,} neurons in {layers.depth:,} layers, at most {max(layers.widths):,} wide",
+    )
+    return Report(report.fields | fields, [*report.rows, row])
 
 
 def _guarantee_rows(guarantee: "limen.Guarantee", floor: float, output_cables: bool) -> list[tuple[str, str]]:
@@ -83,20 +90,6 @@ def _guarantee_rows(guarantee: "limen.Guarantee", floor: float, output_cables: b
             remark if floor else "none" + ": a reliable reader votes on each cable." * output_cables,
         ),
     ]
-
-
-def _figure(value: int) -> str:
-    return f"{value:,}" if value < 2**64 else short_integer(value)
-
-
-def _ports(ports: Sequence["limen.Port"]) -> str:
-    names = listing(map(_port, ports))
-    return f"{names} ({len(ports):,} ports)" if names.endswith("...") else names
-
-
-def _port(port: "limen.Port") -> str:
-    notes = [f"{port.width:,} bits"] * (port.width > 1) + ["signed"] * port.signed
-    return f"{port.name} ({', '.join(notes)})" if notes else port.name
 
 
 def _percent(chance: float) -> str:

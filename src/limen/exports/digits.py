@@ -11,6 +11,7 @@ from collections import defaultdict
 import numpy as np
 
 from limen.circuit.circuit import Circuit, Kind, Terms
+from limen.circuit.copies import repeated_gates
 from limen.circuit.flat import flatten
 from limen.conversion.threshold import to_threshold
 from limen.exports.signals import Digit, Signals, Step
@@ -22,10 +23,11 @@ _LONE_GATE_TERMS = 8  # one gate cannot cut a longer sum down to a digit
 _Families = dict[int, list[int]]  # sum -> those of its gates that another sum reads
 
 
-def as_signals(circuit: Circuit) -> Signals:
-    """A hardened circuit gets no digits, since each would be a single point of failure."""
-    seeks_digits = circuit.guarantee is None
+def as_signals(circuit: Circuit, digits: bool = True) -> Signals:
+    """No digit stands for a redundant copy or any gate of a hardened circuit: it would be a single point of failure."""
+    digits &= circuit.guarantee is None
     circuit = to_threshold(circuit) if Kind.SUMMATION in circuit.kinds else circuit
+    copies = repeated_gates(circuit) if digits else set()
     inputs = np.flatnonzero(circuit.kinds == Kind.INPUT).tolist()
     signals = Signals(len(circuit.kinds), inputs, circuit.output_nodes.tolist())
     forms: dict[int, tuple[Terms, int]] = {}
@@ -33,7 +35,7 @@ def as_signals(circuit: Circuit) -> Signals:
 
     def reduced(terms: Terms, bias: int) -> tuple[Terms, int]:
         flat, bias = flatten(terms, bias, forms)
-        return _shortened(signals, flat, bias) if seeks_digits else (flat, bias)
+        return _shortened(signals, flat, bias, copies) if digits else (flat, bias)
 
     def step(terms: Terms, bias: int) -> Step:
         if len(terms) == 1 and (form := next(iter(terms))) in forms:
@@ -45,7 +47,7 @@ def as_signals(circuit: Circuit) -> Signals:
         else:
             flat, bias = reduced(terms, bias)
             index, factor = signals.add_sum(flat)
-        return Step(index, 1 if factor > 0 else -1, -(bias // abs(factor)))
+        return signals.step(index, 1 if factor > 0 else -1, -(bias // abs(factor)))
 
     for nodes, kind, terms, bias in circuit.runs():
         if kind == Kind.FORM:
@@ -58,11 +60,11 @@ def as_signals(circuit: Circuit) -> Signals:
     return signals
 
 
-def _shortened(signals: Signals, terms: Terms, bias: int) -> tuple[Terms, int]:
+def _shortened(signals: Signals, terms: Terms, bias: int, copies: set[int]) -> tuple[Terms, int]:
     """The sum with digits wherever they shorten it. Earlier digits come first, as the sums of later ones read them."""
     families: _Families = defaultdict(list)
     for signal in terms:
-        if step := signals.gates.get(signal):
+        if (step := signals.gates.get(signal)) and signal not in copies:
             families[step.sum].append(signal)
     families = {
         index: gates
@@ -105,7 +107,7 @@ def _digit_of(
     for gate in gates:
         _, sign, threshold = signals.gates[gate]
         threshold, weight = threshold if sign > 0 else 1 - threshold, terms.get(gate, 0)
-        if threshold in heights or not (weight and low < threshold <= high):  # redundant copies are never merged
+        if threshold in heights or not (weight and low < threshold <= high):
             return None
         heights[threshold] = sign * weight
         constant += weight * (sign < 0)

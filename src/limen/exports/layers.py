@@ -7,13 +7,14 @@ from itertools import accumulate
 
 from limen.circuit.circuit import Circuit, Terms
 from limen.circuit.draft import without_zeros
+from limen.display import html_table
 from limen.errors import LimenError
 from limen.exports.digits import as_signals
 from limen.exports.placement import thriftiest
 from limen.exports.signals import Signals, Step
 from limen.exports.staircase import Staircase
 
-MAX_NEURONS = 10_000_000
+MAX_NEURONS = 5_000_000
 
 _Readings = dict[int, tuple[Terms, int]]  # signal -> its value, as a sum of one layer's neurons and a constant
 
@@ -57,6 +58,9 @@ class Layers:
 
     def __repr__(self) -> str:
         return f"<Layers: {self.neurons} neurons in {self.depth} layers>"
+
+    def _repr_html_(self) -> str:
+        return html_table("Layers", {"neurons": self.neurons, "depth": self.depth, "widths": self.widths})
 
     def __iter__(self) -> Iterator[Layer]:
         if self.neurons > MAX_NEURONS:

@@ -21,7 +21,7 @@ def earliest(signals: Signals) -> Placement:
     """Each sum right after its deepest source."""
     needed, made = set(signals.outputs), {}
     families: list[list[int]] = [[] for _ in signals.sums]
-    for signal, source in (*signals.gates.items(), *signals.digits.items()):
+    for signal, source in (signals.gates | signals.digits).items():
         families[source.sum].append(signal)
     for index in reversed(range(len(signals.sums))):
         if family := [signal for signal in families[index] if signal in needed]:

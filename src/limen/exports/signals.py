@@ -42,6 +42,12 @@ class Signals:
     def top(self, signal: int) -> int:
         return self.digits[signal].top if signal >= self._first_digit else 1
 
+    def step(self, index: int, sign: int, threshold: int) -> Step:
+        """A threshold far outside the sum's range is brought to its edge, so that it needs no wider number."""
+        low, high = self.ranges[index]
+        low, high = (low, high) if sign > 0 else (-high, -low)
+        return Step(index, sign, min(max(threshold, low), high + 1))
+
     def add_digit(self, digit: Digit) -> int:
         signal = self._known_digits.setdefault(digit, self._first_digit + len(self.digits))
         self.digits[signal] = digit

@@ -2,35 +2,57 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from pkgutil import resolve_name
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from limen.circuit.circuit import Circuit, Kind
 from limen.conversion.threshold import to_threshold
 from limen.errors import LimenError
+from limen.exports.extras import require_extra
 from limen.formats.aiger import read_aiger
 from limen.formats.bench import read_bench
 from limen.formats.blif import read_blif
-from limen.formats.native import read_limen, write_limen
+from limen.formats.json_form import read_json
+from limen.formats.native import read_limen
 from limen.formats.pla import read_pla
-from limen.formats.th import read_th, write_th
+from limen.formats.th import read_th
 from limen.formats.truth_lines import read_truth
 from limen.formats.verilog import read_verilog
 
 MAX_FILE_BYTES = 2**32
 
-_WRITERS = {".limen": write_limen, ".th": write_th}
-_SUMMATION_ENDINGS = {".limen"}
+
+class Writer(NamedTuple):
+    function: str  # by name, so that a command waits only for the libraries that its own format needs
+    options: tuple[str, ...] = ()
+    extra: str | None = None
+    holds_summation_gates: bool = False
+
+
+_WRITERS = {
+    ".limen": Writer("formats.native:write_limen", holds_summation_gates=True),
+    ".json": Writer("formats.json_form:write_json", holds_summation_gates=True),
+    ".th": Writer("formats.th:write_th"),
+    ".v": Writer("formats.verilog_writer:write_verilog", ("name",)),
+    ".blif": Writer("formats.blif_writer:write_blif", ("name",)),
+    ".aig": Writer("formats.aiger_writer:write_aig"),
+    ".aag": Writer("formats.aiger_writer:write_aag"),
+    ".npz": Writer("exports.matrices:write_npz", ("encoding", "sparse")),
+    ".pt2": Writer("exports.pytorch:write_pt2", ("form",), "torch"),
+    ".onnx": Writer("exports.onnx:write_onnx", ("form",), "onnx"),
+    ".nir": Writer("exports.nir:write_nir", extra="nir"),
+}
 
 StrPath = str | os.PathLike[str]
 Handler = TypeVar("Handler")
 
 
 def load(path: StrPath, *, cut_latches: bool = False) -> Circuit:
-    """Read a `.limen` file, or take a netlist gate for gate: `.bench`, AIGER, BLIF, PLA, `.truth`, `.th` or Verilog.
+    """Read `.limen` or `.json`, or take a netlist gate for gate: `.bench`, AIGER, BLIF, PLA, `.truth`, `.th`, Verilog.
 
     Latches are refused, unless `cut_latches` makes each latch `q` an input `q` and an output `q_next`.
     """
@@ -38,6 +60,7 @@ def load(path: StrPath, *, cut_latches: bool = False) -> Circuit:
     verilog = partial(read_verilog, folder=Path(path).parent, cut_latches=cut_latches)
     readers: dict[str, Callable[[bytes], Circuit]] = {
         ".limen": read_limen,
+        ".json": read_json,
         ".bench": partial(read_bench, cut_latches=cut_latches),
         ".aig": aiger,
         ".aag": aiger,
@@ -52,14 +75,28 @@ def load(path: StrPath, *, cut_latches: bool = False) -> Circuit:
         return for_ending(path, readers, "reads")(read_bytes(path))
 
 
-def save(circuit: Circuit, path: StrPath) -> None:
-    """Write a `.limen` or `.th` file. If anything goes wrong, what was at `path` stays as it was.
+def save(
+    circuit: Circuit,
+    path: StrPath,
+    *,
+    form: str | None = None,
+    encoding: str | None = None,
+    sparse: bool = False,
+    name: str | None = None,
+) -> None:
+    """Write the format that the ending names. If anything goes wrong, what was at `path` stays as it was.
 
-    A `.th` file gets summation gates as `to_threshold` converts them, which the circuit's bound does not cover.
+    `.pt2` and `.onnx` take the `form` of `to_torch`, and `.npz` the options of `to_matrices`. The module of a `.v` or
+    `.blif` file has the file's name, or `name`. All but `.limen` and `.json` get summation gates as `to_threshold`
+    converts them, which the circuit's bound does not cover.
     """
-    write = writer_for(path)
+    options = {"form": form, "encoding": encoding, "sparse": sparse or None, "name": name or None}
+    given = {option: value for option, value in options.items() if value is not None}
+    writer = writer_for(path, given)
+    if "name" in writer.options:
+        given.setdefault("name", Path(path).stem)
     with errors_naming(path), replacing(Path(path).resolve()) as file:
-        write(as_written(circuit, path), file)
+        resolve_name(f"limen.{writer.function}")(as_written(circuit, path), file, **given)
 
 
 def as_written(circuit: Circuit, path: StrPath) -> Circuit:
@@ -68,12 +105,24 @@ def as_written(circuit: Circuit, path: StrPath) -> Circuit:
 
 
 def holds_summation_gates(path: StrPath) -> bool:
-    return Path(path).suffix.lower() in _SUMMATION_ENDINGS
+    return writer_for(path).holds_summation_gates
 
 
-def writer_for(path: StrPath) -> Callable[[Circuit, BinaryIO], None]:
+def is_layered(path: StrPath, form: str | None = None) -> bool:
+    """Whether the file has neurons that carry values from layer to layer, beside the circuit's own gates."""
+    return Path(path).suffix.lower() in (".npz", ".nir") or form not in (None, "compact")
+
+
+def writer_for(path: StrPath, options: Iterable[str] = ()) -> Writer:
     with errors_naming(path):
-        return for_ending(path, _WRITERS, "writes")
+        writer = for_ending(path, _WRITERS, "writes")
+        for option in options:
+            if option not in writer.options:
+                endings = [ending for ending, other in _WRITERS.items() if option in other.options]
+                raise LimenError(f"the option {option} is only for {' and '.join(endings)} files")
+        if writer.extra:
+            require_extra(writer.extra)
+        return writer
 
 
 def read_bytes(path: StrPath) -> bytes:
