@@ -1,14 +1,14 @@
 """A plot of internal failures against fault rate, with a line for each circuit and one for each proven bound."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from limen.errors import LimenError
-from limen.formats.files import StrPath, errors_naming, replacing
+from limen.formats.files import StrPath
 from limen.measuring.sweeps import Curve, bound_at
-from limen.views.tradeoff_plot import plot_format
+from limen.views.saving import rendered, save_picture
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,15 +21,13 @@ def plot_sweep(curves: Sequence[Curve], path: StrPath) -> None:
     """Write a `.png`, `.svg` or `.pdf` file. A few curves share one panel, and more get a panel for each circuit."""
     from matplotlib.figure import Figure  # Matplotlib takes a second to load
 
-    kind = plot_format(path)
     if not any(point.report.fault_rate for curve in curves for point in curve.points):
         raise LimenError("a plot needs a fault rate above 0")
     panels = [list(own) for _, own in groupby(curves, lambda curve: len(curves) > len(_COLOURS) and curve.circuit)]
     figure = Figure((9, 4.8 * len(panels)), layout="constrained")
     for axes, own in zip(figure.subplots(len(panels), squeeze=False).flat, panels, strict=True):
         _draw_panel(axes, own)
-    with errors_naming(path), replacing(Path(path).resolve()) as file:
-        figure.savefig(file, format=kind, dpi=130)
+    save_picture(path, partial(rendered, figure))
 
 
 def _draw_panel(axes: "Axes", curves: list[Curve]) -> None:

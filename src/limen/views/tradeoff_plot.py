@@ -1,24 +1,19 @@
 """A plot of gates against depth, with a line for each limit on weight and a mark for each of the paper's circuits."""
 
+from functools import partial
 from itertools import cycle
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from limen.constructions.frontier import Point, Tradeoff
-from limen.formats.files import StrPath, errors_naming, for_ending, replacing
+from limen.formats.files import StrPath
 from limen.integers import short_integer
+from limen.views.saving import rendered, save_picture
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_FORMATS = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
 _COLOURS = ("#222222", "#0072b2", "#009e73", "#e69f00", "#cc79a7")  # told apart with any colour vision
 _PAPER_COLOUR = "#c1272d"
-
-
-def plot_format(path: StrPath) -> str:
-    with errors_naming(path):
-        return for_ending(path, _FORMATS, "draws")
 
 
 def plot_tradeoff(tradeoff: Tradeoff, path: StrPath) -> None:
@@ -26,7 +21,6 @@ def plot_tradeoff(tradeoff: Tradeoff, path: StrPath) -> None:
     from matplotlib import ticker  # Matplotlib takes a second to load
     from matplotlib.figure import Figure
 
-    kind = plot_format(path)
     figure = Figure((8, 4.6), layout="constrained")
     axes = figure.add_subplot(title=tradeoff.title, xlabel="depth", ylabel="gates", yscale="log")
     _draw_curves(axes, tradeoff.curves)
@@ -39,8 +33,7 @@ def plot_tradeoff(tradeoff: Tradeoff, path: StrPath) -> None:
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside right center", frameon=False)
-    with errors_naming(path), replacing(Path(path).resolve()) as file:
-        figure.savefig(file, format=kind, dpi=130)
+    save_picture(path, partial(rendered, figure))
 
 
 def _draw_curves(axes: "Axes", curves: dict[int | None, list[Point]]) -> None:
