@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed .venv/.kernels
+# programs.py runs reifier_sha3.py itself, in Reifier's interpreter.
+BENCHMARKS := $(filter-out benchmarks/harness.py benchmarks/reifier_sha3.py,$(wildcard benchmarks/*.py))
+KERNEL_SOURCES := $(shell find $(addprefix src/limen/,logic proof simulation synthesis) -name '*.py')
 
 .PHONY: demo test lint benchmark
 
@@ -16,10 +19,7 @@ lint: $(READY)
 	$(BIN)/mypy
 
 benchmark: $(READY)
-	$(BIN)/python benchmarks/simulation.py
-	$(BIN)/python benchmarks/jobs.py
-	$(BIN)/python benchmarks/building.py
-	$(BIN)/python benchmarks/hardening.py
+	@status=0; for script in $(BENCHMARKS); do echo "== $$script"; $(BIN)/python $$script || status=1; done; exit $$status
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -27,6 +27,6 @@ benchmark: $(READY)
 	@touch $@
 
 # Numba refreshes a cached kernel when its own file changes, but not when a file that it calls does.
-.venv/.kernels: $(wildcard src/limen/simulation/*.py) src/limen/logic/network.py | .venv/.installed
-	@rm -f src/limen/simulation/__pycache__/*.nb[ci]
+.venv/.kernels: $(KERNEL_SOURCES) | .venv/.installed
+	@find src/limen -name '*.nb[ci]' -delete
 	@touch $@
