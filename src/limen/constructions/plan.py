@@ -16,6 +16,7 @@ from limen.circuit.builder import Builder
 from limen.circuit.circuit import Circuit
 from limen.circuit.form import Bit
 from limen.circuit.metrics import info
+from limen.garbage import without_collection
 
 AMPLE = 10**9  # as a depth or a fan-in, no limit
 
@@ -81,6 +82,7 @@ def on_wires(make: Callable[..., list[Bit]], widths: Sequence[int]) -> Circuit:
     return builder.build()
 
 
+@without_collection()
 def measured(plan: Plan, widths: Sequence[int]) -> Plan:
     """The same plan with its exact figures."""
     figures = info(on_wires(plan.make, widths))

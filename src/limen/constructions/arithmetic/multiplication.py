@@ -7,7 +7,7 @@ product waits for anything, and only for carries: a sum bit is a form. The gates
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import combinations_with_replacement, product
+from itertools import accumulate, combinations_with_replacement, product
 from typing import NamedTuple
 
 from limen.circuit.builder import Builder
@@ -78,12 +78,14 @@ def product_total(widths: Sequence[int], signed: bool, splitting: _Splitting = _
 
     width = sum(widths)
     pieces = _pieces([0] * widths[0], [0] * widths[1], signed, splitting, count_carries)
-    heights, constant = [0] * width, signed << (width - 1)
+    bends, constant = [0] * (width + 2), signed << (width - 1)
     for x, y, places, _ in pieces:
-        for (shift, sign), i in product(places, range(len(x) + len(y) - 1)):
-            terms = min(i + 1, len(x), len(y), len(x) + len(y) - 1 - i)
-            heights[shift + i] += terms
-            constant -= (sign < 0) * terms << (shift + i)
+        for shift, sign in places:  # a piece's heights rise, stay level and fall, so four bends give them all
+            for offset, bend in ((0, 1), (len(x), -1), (len(y), -1), (len(x) + len(y), 1)):
+                bends[shift + offset] += bend
+            if sign < 0:
+                constant -= (2 ** len(x) - 1) * (2 ** len(y) - 1) << shift
+    heights = list(accumulate(accumulate(bends[:width])))
 
     def columns(builder: Builder, a: Sequence[Bit], b: Sequence[Bit]) -> Columns:
         found = constant_columns(builder, constant, width)

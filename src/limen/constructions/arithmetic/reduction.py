@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, partial, reduce
+from operator import iadd
 from typing import NamedTuple, TypeVar
 
 from limen.circuit.builder import Builder
@@ -13,7 +14,7 @@ from limen.constructions.arithmetic.columns import Columns, Shape, in_columns
 from limen.constructions.arithmetic.counters import Counter, peeled_counter
 from limen.constructions.plan import AMPLE, Budget, Plan, measured, on_wires
 
-Item = TypeVar("Item")
+Bits = TypeVar("Bits", list[Bit], bytearray)  # a dry run only counts them, so a byte stands for each
 
 _CELLS = {"majority": cells.majority_adder, "pairwise": cells.pairwise_adder}
 _PEELED = {"unary": Budget(2, 1, AMPLE), **{f"{n} layers": Budget(n, AMPLE, AMPLE) for n in (2, 3, 4, 32)}}
@@ -70,11 +71,11 @@ def reduction(shape: Shape, recipe: Recipe) -> Reduction:
     """Its figures come from a run that makes no gates."""
     used: list[tuple[Plan, int]] = []
 
-    def tally(counter: Counter, groups: int, _: list[None]) -> list[list[None]]:
+    def tally(counter: Counter, groups: int, _: bytearray) -> list[bytearray]:
         used.append((counter.plan, groups))
-        return [[None] * groups for _ in counter.delays]
+        return [bytearray(groups) for _ in counter.delays]
 
-    left, depth = _reduce([[None] * height for height in shape.heights], recipe, tally)
+    left, depth = _reduce(list(map(bytearray, shape.heights)), recipe, tally)
     gates = sum(plan.gates * groups for plan, groups in used)
     weight, fan_in = (max((getattr(plan, name) for plan, _ in used), default=0) for name in ("weight", "fan_in"))
     plan = Plan("counters", partial(_make, recipe=recipe), gates, depth, weight, fan_in)
@@ -91,18 +92,19 @@ def _make(builder: Builder, columns: Columns, *, recipe: Recipe) -> list[Bit]:
         counts = [counter.plan.make(builder, bits[first : first + size]) for first in range(0, len(bits), size)]
         return [list(column) for column in zip(*counts, strict=True)]
 
-    return [bit for column in _reduce(columns, recipe, count)[0] for bit in column]
+    return [bit for column in _reduce(list(map(list, columns)), recipe, count)[0] for bit in column]
 
 
 def _reduce(
-    columns: Sequence[Sequence[Item]], recipe: Recipe, count: Callable[[Counter, int, list[Item]], list[list[Item]]]
-) -> tuple[list[list[Item]], int]:
+    columns: list[Bits], recipe: Recipe, count: Callable[[Counter, int, Bits], list[Bits]]
+) -> tuple[list[Bits], int]:
     """What is left, and its depth. Each counter takes the bits that are ready first."""
-    arrivals: list[dict[int, list[Item]]] = [defaultdict(list, {0: list(column)}) for column in columns]
+    none = type(columns[0])
+    arrivals: list[dict[int, Bits]] = [defaultdict(none, {0: column}) for column in columns]
     for place, ready in enumerate(arrivals):
         while (surplus := sum(map(len, ready.values())) - recipe.height) > 0:
             size = (surplus - 1) % (recipe.size - 1) + 2  # the one short counter goes first, where it costs no depth
-            bits: list[Item] = []
+            bits = none()
             while len(bits) < size:
                 bits += ready.pop(time := min(ready))
             groups = min(len(bits) // size, surplus // (size - 1)) if size == recipe.size else 1
@@ -111,5 +113,5 @@ def _reduce(
             counter = _counter(recipe.style, size, min(size.bit_length(), len(columns) - place))
             for shift, outputs in enumerate(count(counter, groups, bits[: groups * size])):
                 arrivals[place + shift][time + counter.delays[shift]] += outputs
-    left = [[bit for bits in ready.values() for bit in bits] for ready in arrivals]
+    left = [reduce(iadd, ready.values(), none()) for ready in arrivals]
     return left, max(time for ready in arrivals for time in ready)
