@@ -1,6 +1,7 @@
 """The entry point, which turns every foreseen failure into one line and exit status 2."""
 
 import _thread
+import io
 import os
 import sys
 
@@ -11,6 +12,8 @@ BAD_INPUT, INTERRUPTED, READER_GONE = 2, 130, 141  # the last two as a shell rep
 
 def main(arguments: list[str] | None = None) -> int:
     sys.set_int_max_str_digits(0)  # ports and weights have any size
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a port's name may have no place in the encoding
     usual_hook, sys.unraisablehook = sys.unraisablehook, _interrupt_again
     try:
         return _run(sys.argv[1:] if arguments is None else arguments)

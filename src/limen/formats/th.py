@@ -81,7 +81,7 @@ def write_th(circuit: Circuit, file: BinaryIO) -> None:
     """The circuit must have threshold gates only."""
     if (wires := info(circuit).wires) > MAX_WIRES:
         raise LimenError(f".th lists every wire: this circuit has {wires:,}, and the limit is {MAX_WIRES:,}")
-    file.writelines(f"{line}\n".encode() for line in _lines(circuit))
+    file.writelines(f"{line}\n".encode(errors="backslashreplace") for line in _lines(circuit))
 
 
 def _lines(circuit: Circuit) -> Iterator[str]:
