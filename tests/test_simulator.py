@@ -140,3 +140,22 @@ def test_run_refuses_bad_values(inputs, message):
 def test_run_packed_refuses_other_arrays(words):
     with pytest.raises(limen.LimenError, match=r"must be uint64 of shape \(8, n\)"):
         limen.Simulator(adder(4)).run_packed(words)
+
+
+@pytest.mark.parametrize("signed", [False, True])
+@pytest.mark.parametrize("width", [1, 2, 3, 5, 8, 9, 17, 31, 33, 63, 64, 65, 70, 128, 131])
+def test_each_type_of_array_reaches_the_right_wires(width, signed):
+    """The outputs are the inputs in reverse, so that mistakes in packing and unpacking cannot cancel."""
+    builder, rng = limen.Builder(), random.Random(width)
+    builder.output("out", builder.input("a", width, signed)[::-1])
+    simulator, least, most = limen.Simulator(builder.build()), -signed << width - 1, (1 << width - signed) - 1
+    for dtype in (bool, np.uint8, np.int8, np.int32, np.int64, np.uint64, object):
+        ends = {bool: (0, 1), object: (least, most)}.get(dtype) or (np.iinfo(dtype).min, np.iinfo(dtype).max)
+        values = [rng.randint(max(least, ends[0]), min(most, ends[1])) for _ in range(600)]
+        expected = [int(f"{value % 2**width:0{width}b}"[::-1], 2) for value in values]
+        assert simulator.run({"a": np.array(values, dtype)})["out"].tolist() == expected
+        assert simulator.run({"a": np.array([], dtype)})["out"].tolist() == []
+        for wrong in {least - 1, most + 1}:
+            if ends[0] <= wrong <= ends[1] or dtype is object:
+                with pytest.raises(limen.LimenError, match="port a takes"):
+                    simulator.run({"a": np.array([*values, wrong], dtype)})

@@ -1,4 +1,5 @@
 import io
+import random
 
 import pytest
 
@@ -26,11 +27,27 @@ def table(tmp_path):
         f"Values of a and b\n\nb\tnote\ta\n0b10\tfirst, long\t{hex(LONG)}\n0\t\t007\n",
         f'"a", "b",\r"{LONG}", 2.0,\r7, 0,\r',
         f"a,b\n{LONG},2E+00\n7.000000000000000000e+00,0.0e+00\n",
+        f"```\n| a | b |\n|--:|---|\n| {LONG} | 2 |\n| 7 | 0 |\n```\n",
         f"   a    b\n{LONG}  2\n   7    0\n",
     ],
 )
 def test_tables_as_people_save_them(table, text):
     assert table(text) == {"a": [LONG, 7], "b": [2, 0]}
+
+
+def test_a_long_table_with_a_few_odd_rows(table):
+    """Its batches take the quick way or the careful one, and must join up."""
+    rng, rows, expected = random.Random(0), ["title", "a;note;b"], {"a": [], "b": []}
+    for _ in range(40_000):
+        a, b = rng.getrandbits(rng.choice([8, 64, 80])), rng.getrandbits(2)
+        odd = [f"0{a};;{b}.0", f'{a};"two\nlines";{b}', f"\n ; ;\n{a};;{b};;"]
+        rows.append(rng.choice(odd) if rng.random() < 0.0002 else f"{rng.choice([str, hex, bin])(a)} ;x;{b}")
+        expected["a"].append(a)
+        expected["b"].append(b)
+    text = "\n".join(rows)
+    assert table(text) == expected
+    with pytest.raises(limen.LimenError, match=f"line {len(text.splitlines()) + 1}: column b: '1_0' is not"):
+        table(f"{text}\n1;x;1_0\n" + "1;x;1\n" * 9000)
 
 
 def test_a_value_of_a_million_bits(table):
@@ -61,3 +78,8 @@ def test_a_bad_table_is_refused_with_its_place_and_cause(table, text, message):
 def test_names_stay_text_in_a_spreadsheet():
     write_table({"=cmd()": [1], 'x,"y"': [LONG]}, file := io.StringIO())
     assert file.getvalue() == f'\'=cmd(),"x,""y"""\n1,{LONG}\n'
+
+
+def test_values_past_pythons_limit_on_digits_are_written_whole():
+    write_table({"a": [1, -(10**5000)], "b": [2, 3]}, file := io.StringIO())
+    assert file.getvalue() == f"a,b\n1,2\n-1{'0' * 5000},3\n"
