@@ -133,6 +133,18 @@ def test_one_operation_costs_what_build_does(name, function, limits):
     assert limen.program(function, bits=10, **limits).gates <= limen.build(name, bits=10, **limits).gates
 
 
+@pytest.mark.parametrize("signed", [False, True])
+def test_a_wide_product_gains_from_karatsuba(signed):
+    rng, values = random.Random(0), values_of(24, signed)
+    rows = [(values[0], values[0]), (values[-1], values[-1]), *((rng.choice(values),) * 2 for _ in range(9))]
+    figures = check(lambda a, b: [a * b], 24, signed, [*rows, (values[0], values[-1])], max_depth=8)
+    assert figures.gates == limen.build("multiply", bits=24, signed=signed, max_depth=8).gates
+
+
+def test_masks_made_from_one_bit_are_free():
+    assert check(lambda a: [-(a & 1) & 0xB7, 0xEDB8 * (a >> 1), 5 - 5 * (1 - (a & 1))], 2).gates == 0
+
+
 def test_a_chain_of_additions_is_one_sum():
     def masked(words):
         total = 0

@@ -9,6 +9,8 @@ from limen.circuit.circuit import Terms
 from limen.circuit.flat import flatten
 from limen.programs.trace import FALSE, Addend, Call, Logic, Sum, Trace, place_values
 
+_WHOLE_SHARE = 0.75  # a product cut shorter than this gains more from the rows that it can drop
+
 
 class _Use(NamedTuple):
     """A sum that reads another as a whole, from `shift` places up."""
@@ -25,6 +27,7 @@ class Demand:
     def __init__(self, trace: Trace, outputs: Iterable[int], most_uses: int) -> None:
         self.readers = readers = [0] * len(trace.nodes)
         self.roots = [False] * len(trace.nodes)  # read by something other than logic
+        self.calls: dict[int, Call] = {}  # those that are needed, with the twins that stand in for sums
         self._nodes, self._most_uses = trace.nodes, most_uses
         self._uses: dict[int, list[_Use]] = defaultdict(list)
         self._sums: dict[int, tuple[Terms, int]] = {}  # over merged sums, and over ~node for a bit
@@ -37,7 +40,7 @@ class Demand:
             elif isinstance(operation, Sum):
                 self._visit(node, operation)
             elif isinstance(operation, Call) and self.wanted(node, operation.width):
-                self._require(operation.operands)
+                self._call(node, operation)
 
     def wanted(self, node: int, width: int) -> list[int]:
         """The places of a result that are read."""
@@ -56,6 +59,10 @@ class Demand:
             self.readers[literal >> 1] += 1
             self.roots[literal >> 1] = True
 
+    def _call(self, node: int, call: Call) -> None:
+        self.calls[node] = call
+        self._require(call.operands)
+
     def _visit(self, node: int, total: Sum) -> None:
         uses = self._uses.pop(node, [])
         is_merged = 0 < len({use.reader for use in uses}) <= self._most_uses and not self.wanted(node, total.width)
@@ -67,12 +74,15 @@ class Demand:
                 self._add(use.reader, node, addend.factor << use.shift)
             else:
                 self._add_bits(use.reader, addend, use.precision + use.shift)
+        wanted = self.wanted(node, total.width)
         if is_merged:
-            precision = max(use.precision for use in uses)
-        elif wanted := self.wanted(node, total.width):
-            precision = math.inf if wanted == [total.width - 1] else wanted[-1] + 1
-        else:
-            return
+            self._expand(node, total, max(use.precision for use in uses))
+        elif wanted and total.twin and wanted[-1] >= _WHOLE_SHARE * total.width:
+            self._call(node, total.twin)
+        elif wanted:
+            self._expand(node, total, math.inf if wanted == [total.width - 1] else wanted[-1] + 1)
+
+    def _expand(self, node: int, total: Sum, precision: float) -> None:
         self._sums[node] = {}, total.constant
         for index, addend in enumerate(total.addends):
             left = precision - (addend.factor & -addend.factor).bit_length() + 1

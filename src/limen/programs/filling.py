@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from limen.circuit.circuit import Circuit, Kind, Terms
-from limen.circuit.draft import Draft, require_size, without_zeros
+from limen.circuit.draft import Draft, require_size
+from limen.programs.recipes import Linear
 from limen.programs.scheduling import Choice
-from limen.programs.skeleton import Hole, Row, Skeleton
+from limen.programs.skeleton import Hole, Row, Skeleton, over_nodes
 
 
 def filled(skeleton: Skeleton, choice: Choice, outputs: Sequence[int]) -> tuple[Draft, list[int]]:
@@ -32,12 +33,8 @@ def _copy(draft: Draft, circuit: Circuit, operands: list[int]) -> list[int]:
     rows: dict[int, tuple[int, Terms, int]] = {}
     for run, kind, own, bias in circuit.runs():
         if kind != Kind.INPUT:
-            terms: Terms = {}
-            for source, weight in own.items():
-                if (literal := literals[source]) & 1:
-                    bias, weight = bias + weight, -weight
-                terms[literal >> 1] = terms.get(literal >> 1, 0) + weight
-            rows |= dict.fromkeys(run, row := (kind, without_zeros(terms), bias))
+            row = kind, *over_nodes(Linear(tuple(own.values()), bias), [literals[source] for source in own])
+            rows |= dict.fromkeys(run, row)
             first = draft.add(*row, copies=len(run))
             literals += range(2 * first, 2 * (first + len(run)), 2)
     results: dict[int, None] = {}

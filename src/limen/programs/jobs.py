@@ -16,14 +16,17 @@ from limen.constructions.tasks import Task, task_for
 
 
 class Named(NamedTuple):
-    """A function of `limen.build`, on unsigned operands."""
+    """A function of `limen.build`."""
 
     function: str
     widths: tuple[int, ...]
+    signed: bool = False
     table: tuple[int, ...] | None = None
 
     def task(self) -> Task:
-        return task_for(self.function, {"table": self.table} if self.table else {"bits": self.widths})
+        return task_for(
+            self.function, {"table": self.table} if self.table else {"bits": self.widths, "signed": self.signed}
+        )
 
 
 class Total(NamedTuple):
@@ -61,9 +64,9 @@ def smallest(job: Job, limits: Limits) -> Design | None:
 
 
 @lru_cache(256)
-def shallowest(job: Job, limits: Limits) -> Design | None:
-    depth = _planner(job).least_depth(limits)
-    return smallest(job, replace(limits, max_depth=depth)) if depth else None
+def shallowest(job: Job, limits: Limits) -> Design:
+    planner = _planner(job)
+    return smallest(job, replace(limits, max_depth=planner.least_depth(limits))) or planner.choose(limits)[1]
 
 
 @lru_cache(256)

@@ -28,13 +28,12 @@ def mapped(trace: Trace, inputs: int, outputs: Sequence[int], limits: Limits) ->
     for node, operation in enumerate(trace.nodes):
         if node in groups:
             mapper.values[node] = mapper.logic(groups[node], node in final)
-        elif isinstance(operation, (Sum, Call)) and (wanted := demand.wanted(node, operation.width)):
-            if isinstance(operation, Call):
-                results = mapper.skeleton.hole(operation.job, mapper.read(operation.operands), operation.width)
-                mapper.values[node : node + operation.width] = results
-            else:
-                for place, bit in zip(wanted, mapper.sum(operation, *demand.merged(node), wanted), strict=True):
-                    mapper.values[node + place] = bit
+        elif call := demand.calls.get(node):
+            assert isinstance(operation, (Sum, Call))
+            mapper.values[node : node + operation.width] = mapper.call(call)[: operation.width]
+        elif isinstance(operation, Sum) and (wanted := demand.wanted(node, operation.width)):
+            for place, bit in zip(wanted, mapper.sum(operation, *demand.merged(node), wanted), strict=True):
+                mapper.values[node + place] = bit
     return mapper.skeleton, list(map(mapper.skeleton.wire, mapper.read(outputs)))
 
 
@@ -59,6 +58,13 @@ class _Mapper:
         if is_final and len(recipe.gates) > 1 and (short := wire_recipe(len(literals), group.truth, *self._room)):
             return self.skeleton.gate(short.result, [*literals, self.skeleton.gate(short.gates[0], literals)])
         return self.skeleton.follow(recipe, literals)
+
+    def call(self, call: Call) -> list[int]:
+        """A product or a quotient reads each bit so often that wires pay, unless every layer counts."""
+        operands = self.read(call.operands)
+        if call.job.function in ("multiply", "divide") and self.skeleton.limits.max_weight:
+            operands = list(map(self.skeleton.wire, operands))
+        return self.skeleton.hole(call.job, operands, call.width)
 
     def sum(self, operation: Sum, terms: dict[int, int], constant: int, wanted: list[int]) -> list[int]:
         weights: dict[int, int] = {}

@@ -9,7 +9,6 @@ from limen.circuit.circuit import Circuit
 from limen.circuit.limits import Limits, out_of_reach
 from limen.circuit.rewrites import prune
 from limen.constructions.bisection import least_value
-from limen.constructions.plan import AMPLE
 from limen.constructions.planner import USUAL_MAX_WEIGHT
 from limen.garbage import without_collection
 from limen.programs import jobs
@@ -61,14 +60,13 @@ class _Layout:
         self._schedule = Schedule(self._skeleton, self._outputs)
 
     def least_depth(self) -> int:
-        shallowest = self._schedule.shallowest()
-        return AMPLE if shallowest is None else self._schedule.depth(shallowest)
+        return self._schedule.depth(self._schedule.shallowest())
 
     def choice(self, stated: Limits) -> Choice | None:
         if not stated.max_depth:
             return self._schedule.chosen_by(lambda hole: jobs.usual(hole.job, hole.limits, bool(stated.stated())))
         shallowest = self._schedule.shallowest()
-        if shallowest is None or self._schedule.depth(shallowest) > stated.max_depth:
+        if self._schedule.depth(shallowest) > stated.max_depth:
             return None
         return self._schedule.relaxed(shallowest, stated.max_depth)
 

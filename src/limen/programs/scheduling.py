@@ -21,11 +21,10 @@ class Schedule:
         self.holes = {node: row for node, row in enumerate(skeleton.rows) if isinstance(row, Hole)}
         self._rows, self._outputs = skeleton.rows, [literal >> 1 for literal in outputs]
 
-    def chosen_by(self, choose: Callable[[Hole], Design | None]) -> Choice | None:
-        designs = {node: design for node, hole in self.holes.items() if (design := choose(hole))}
-        return designs if len(designs) == len(self.holes) else None
+    def chosen_by(self, choose: Callable[[Hole], Design]) -> Choice:
+        return {node: choose(hole) for node, hole in self.holes.items()}
 
-    def shallowest(self) -> Choice | None:
+    def shallowest(self) -> Choice:
         return self.chosen_by(lambda hole: jobs.shallowest(hole.job, hole.limits))
 
     def depth(self, choice: Choice) -> int:
@@ -43,7 +42,7 @@ class Schedule:
                     hole, room = self.holes[node], depth - start - tails[node]
                     saving, design = _best_move(choice[node], options(hole.job, hole.limits), room)
                     if saving >= least_saving:
-                        choice[node], layers = design, design.metrics.depth
+                        choice[node], layers = design, max(design.metrics.depth, 1)
                     best = max(best, saving)
                 ready[node] = start + layers
             least_saving = best / 2
@@ -55,7 +54,7 @@ class Schedule:
             if isinstance(row, Row):
                 yield node, row.terms, row.kind == Kind.THRESHOLD
             elif row:
-                yield node, [literal >> 1 for literal in row.operands], choice[node].metrics.depth
+                yield node, [literal >> 1 for literal in row.operands], max(choice[node].metrics.depth, 1)
             else:
                 yield node, [node - 1], 0
 
@@ -74,10 +73,9 @@ class Schedule:
 
 def _options(job: jobs.Job, limits: Limits, most: int) -> Iterator[Design]:
     """Every depth just past the least, where layers save the most, and then ever fewer."""
-    shallowest, deepest = jobs.shallowest(job, limits), jobs.smallest(job, replace(limits, max_depth=most))
-    if shallowest and deepest:
+    if deepest := jobs.smallest(job, replace(limits, max_depth=most)):
         yield deepest
-        least = shallowest.metrics.depth
+        least = jobs.shallowest(job, limits).metrics.depth
         depth = least + 1
         while depth < deepest.metrics.depth:
             if design := jobs.smallest(job, replace(limits, max_depth=depth)):

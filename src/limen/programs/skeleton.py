@@ -139,7 +139,7 @@ class Skeleton:
         return True
 
     def _flat(self, linear: Linear, literals: Sequence[int]) -> tuple[Terms, int]:
-        nested, bias = _over_nodes(linear, literals)
+        nested, bias = over_nodes(linear, literals)
         terms: Terms = {}
         for node, factor in nested.items():
             if form := self._forms.get(node):
@@ -151,7 +151,7 @@ class Skeleton:
         return without_zeros(terms), bias
 
     def _gate(self, linear: Linear, literals: Sequence[int]) -> int:
-        terms, bias = _over_nodes(linear, literals)
+        terms, bias = over_nodes(linear, literals)
         if not terms:
             return int(bias >= 0)
         if (key := (bias, *terms.items())) not in self._gates:
@@ -163,7 +163,8 @@ class Skeleton:
         return 2 * len(self.rows) - 2
 
 
-def _over_nodes(linear: Linear, literals: Sequence[int]) -> tuple[Terms, int]:
+def over_nodes(linear: Linear, literals: Sequence[int]) -> tuple[Terms, int]:
+    """A sum of literals as a sum of their nodes. Node 0 is the constant 0."""
     terms: Terms = {}
     bias = linear.bias
     for weight, literal in zip(linear.weights, literals, strict=True):

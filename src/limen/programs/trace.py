@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from limen.errors import LimenError
-from limen.programs.jobs import Job
+from limen.programs.jobs import Named
 
 FALSE, TRUE = 0, 1
 MAX_TRACED_BITS = 4_000_000
@@ -24,6 +24,14 @@ class Addend(NamedTuple):
     signed: bool
 
 
+class Call(NamedTuple):
+    """One of the functions that `limen.build` knows."""
+
+    job: Named
+    operands: Literals
+    width: int
+
+
 class Sum(NamedTuple):
     """A constant plus multiples of words. Its result always fits in `width` bits."""
 
@@ -31,14 +39,7 @@ class Sum(NamedTuple):
     constant: int
     width: int
     signed: bool
-
-
-class Call(NamedTuple):
-    """One of the functions that `limen.build` knows."""
-
-    job: Job
-    operands: Literals
-    width: int
+    twin: Call | None  # gives the same bits in fewer gates, but cannot join another sum
 
 
 Node = Logic | Sum | Call | None  # None is the constant, an input, or a later bit of a sum or a call

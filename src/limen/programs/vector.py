@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, Self
 
@@ -44,8 +45,10 @@ class Vector:
         return cls(trace, bits, low, low + sum(abs(value) for value, bit in values if bit > TRUE))
 
     @classmethod
-    def weighted_sum(cls, terms: Sequence[tuple[int, Self]], ends: tuple[int, int] | None = None) -> Self:
-        """`ends` vouches for its range."""
+    def weighted_sum(
+        cls, terms: Sequence[tuple[int, Self]], ends: tuple[int, int] | None = None, twin: Call | None = None
+    ) -> Self:
+        """`ends` vouches for its range, and `twin` is another way to its bits."""
         trace = terms[0][1].trace
         low, high = ends or (sum(end(factor * w.low, factor * w.high) for factor, w in terms) for end in (min, max))
         constant = sum(factor * word.low for factor, word in terms if word.is_constant)
@@ -53,16 +56,19 @@ class Vector:
         if low == high or not addends:
             return cls.of(trace, low if addends else constant)
         (factor, bits, signed), *others = addends
+        if not others and len(bits) == 1:  # a choice between two constants, as in the mask -bit
+            off, on = cls.of(trace, constant), cls.of(trace, constant + (-factor if signed else factor))
+            return on.bitwise(partial(trace.chosen, bits[0]), off).within(low, high)
         if not others and not constant and factor > 0 and factor.bit_count() == 1:
             return cls.from_bits(trace, (FALSE,) * (factor.bit_length() - 1) + bits, signed).within(low, high)
-        return cls(trace, trace.results(Sum(addends, constant, width_of(low, high), low < 0)), low, high)
+        return cls(trace, trace.results(Sum(addends, constant, width_of(low, high), low < 0, twin)), low, high)
 
     @classmethod
     def call(cls, function: str, words: Sequence[Self], widths: Sequence[int], table: Iterable[int] = ()) -> list[Self]:
         """The results, of the given widths, of a function of `limen.build` on unsigned words."""
         most = MAX_OPERAND_BITS.get(function, USUAL_MAX_OPERAND_BITS)
         own = tuple(require_integer(f"the width of an operand of {function}", word.width, 1, most) for word in words)
-        trace, job = words[0].trace, Named(function, own, tuple(table) or None)
+        trace, job = words[0].trace, Named(function, own, table=tuple(table) or None)
         bits = iter(trace.results(Call(job, tuple(bit for word in words for bit in word.bits), sum(widths))))
         return [cls.from_bits(trace, tuple(islice(bits, width))) for width in widths]
 

@@ -9,8 +9,11 @@ from typing import Any, NoReturn, TypeVar
 from limen.constructions.tasks import MAX_OPERAND_BITS
 from limen.errors import LimenError, require_integer
 from limen.programs.division import floor_divmod, negated_if
-from limen.programs.trace import FALSE, TRUE, place_values
+from limen.programs.jobs import Named
+from limen.programs.trace import FALSE, TRUE, Call, place_values
 from limen.programs.vector import Vector, checked_width, width_of
+
+_LEAST_KARATSUBA = 16  # bits
 
 Result = TypeVar("Result")
 
@@ -95,7 +98,7 @@ class Word(Vector):
         require_integer("the width of a factor", long.width, 1, MAX_OPERAND_BITS["multiply"])
         rows = zip(place_values(short.bits, short.signed), (select(bit, long, 0) for bit in short), strict=True)
         ends = [x * y for x, y in product((long.low, long.high), (short.low, short.high))]
-        return Word.weighted_sum(list(rows), (min(ends), max(ends)))
+        return Word.weighted_sum(list(rows), (min(ends), max(ends)), _multiplier(long, short))
 
     def __pow__(self, exponent: int) -> "Word":
         power = Word.of(self.trace, 1)
@@ -173,6 +176,14 @@ def select(condition: Any, if_true: Any, if_false: Any) -> Any:
     if choice <= TRUE:
         return x if choice else y
     return x.bitwise(partial(trace.chosen, choice), y).within(min(x.low, y.low), max(x.high, y.high))
+
+
+def _multiplier(a: Word, b: Word) -> Call | None:
+    """Wide factors gain from Karatsuba's identity, unless repeats or constants thin out their rows."""
+    bits = a.bits + b.bits
+    if b.width < _LEAST_KARATSUBA or a.signed != b.signed or len({FALSE, *(bit >> 1 for bit in bits)}) <= len(bits):
+        return None
+    return Call(Named("multiply", (a.width, b.width), a.signed), bits, len(bits))
 
 
 def in_stages(word: Word, count: Word, move: Callable[[Word, int], Word]) -> Word:
