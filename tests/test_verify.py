@@ -97,7 +97,13 @@ def test_a_table_is_held_against_its_record():
 
 @pytest.mark.parametrize(
     ("function", "operands"),
-    [("add", {"bits": "x"}), ("add", {"colour": 1}), ("_pick", {"bits": 2}), ("table", {"rows": ["z"]}), ("add", {})],
+    [
+        ("add", {"bits": "x"}),
+        ("add", {"colour": 1}),
+        ("_pick", {"bits": 2}),
+        ("table", {"rows": ["z"]}),
+        ("add", {"bits": 3}),
+    ],
 )
 def test_a_damaged_record_is_refused(function, operands):
     with pytest.raises(limen.LimenError, match=r"record .* is damaged"):

@@ -35,7 +35,7 @@ class Exhaustion:
         if self._slabs == 1:
             return 0
         return float(
-            min(timeit.repeat(lambda: self._search(range(1)), number=1, repeat=3)) * self._slabs / self._threads
+            min(timeit.repeat(lambda: self._search(range(1)), number=1, repeat=9)) * self._slabs / self._threads
         )
 
     def run(self, deadline: Deadline, progress: Progress | None = None) -> Vector | None:

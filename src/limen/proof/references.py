@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, takewhile
 from typing import Any
 
 from limen.circuit.builder import Builder
@@ -22,30 +21,34 @@ def reference_for(circuit: Circuit) -> Circuit:
     if origin.function == "table" and "rows" not in origin.operands:
         raise LimenError("this circuit does not record its table; build it again, or give a .truth file to compare")
     try:
-        reference = _table(circuit, origin.operands["rows"]) if origin.function == "table" else _named(origin)
-    except (TypeError, ValueError) as error:
+        return _table(circuit, origin.operands["rows"]) if origin.function == "table" else _named(circuit, origin)
+    except (LookupError, TypeError, ValueError) as error:
         raise LimenError(f"the record of this circuit's function is damaged: {error}") from None
-    return reference
 
 
 def _table(circuit: Circuit, rows: Sequence[str]) -> Circuit:
     """Each row is a line of a `.truth` file, in hexadecimal."""
     size = min(2**circuit.input_count, 4 * len(rows[0])) if rows else 0
     reference = read_truth("\n".join(f"{int(row, 16):0{size}b}" for row in rows).encode())
-    if (reference.input_count, len(rows)) != (circuit.input_count, len(circuit.output_nodes)):
-        raise LimenError("its table has other ports")
+    _require_wires(circuit, reference.input_count, len(rows))
     return replace(reference, inputs=circuit.inputs, outputs=circuit.outputs)
 
 
-def _named(origin: Origin) -> Circuit:
+def _named(circuit: Circuit, origin: Origin) -> Circuit:
     operands: Any = origin.operands
     task, builder = task_for(origin.function, operands), Builder()  # the task gives only the ports
+    _require_wires(circuit, sum(task.inputs.values()), sum(task.outputs.values()))
     ports = [builder.input(name, width, task.signed_inputs) for name, width in task.inputs.items()]
     meaning = _Meaning(builder, task.signed_inputs, task.operands.get("weights"), task.operands.get("counts"))
     state: Callable[..., list[Form]] = getattr(meaning, origin.function)
     for (name, width), value in zip(task.outputs.items(), state(*ports), strict=True):
         builder.output(name, builder.summation(value, width), task.signed_outputs)
     return builder.build()
+
+
+def _require_wires(circuit: Circuit, inputs: int, outputs: int) -> None:
+    if (inputs, outputs) != (circuit.input_count, len(circuit.output_nodes)):
+        raise LimenError(f"it is for {inputs:,} input wires and {outputs:,} output wires")
 
 
 class _Meaning:
@@ -131,7 +134,7 @@ class _Meaning:
 
 def _merge_exchanges(size: int) -> Iterator[tuple[int, int]]:
     """The comparisons of a sorting network: Knuth's Algorithm 5.2.2M."""
-    powers = [*takewhile(lambda power: power < size, (2**k for k in count()))][::-1]
+    powers = [2**k for k in reversed(range((size - 1).bit_length()))]
     for p in powers:
         for distance, parity in [(p, 0), *((q - p, p) for q in powers if q > p)]:
             yield from ((i, i + distance) for i in range(size - distance) if i & p == parity)

@@ -15,6 +15,7 @@ from limen.proof.sweeping import Sweeper
 
 _QUICK_SECONDS = 0.5
 _SOLVER_SHARE = 0.1  # of the time that trying every input would take
+_HOPE = 1.5  # a busy moment inflates the estimate of that time
 
 
 @dataclass
@@ -56,7 +57,7 @@ class Search:
                 return self._sweep(sweeper, min(seconds, self.deadline.left) * _SOLVER_SHARE)
             self.deadline.check()
             exhaustion = Exhaustion(sweeper.remainder(), self.threads)
-            if (seconds := exhaustion.seconds()) < self.deadline.left:
+            if (seconds := exhaustion.seconds()) < self.deadline.left * _HOPE:
                 return self._exhaust(exhaustion)
             self._note("exhaustive", f"not begun, since it would take about {seconds:,.0f} seconds")
         return self._sweep(sweeper, math.inf)
