@@ -159,3 +159,23 @@ def test_each_type_of_array_reaches_the_right_wires(width, signed):
             if ends[0] <= wrong <= ends[1] or dtype is object:
                 with pytest.raises(limen.LimenError, match="port a takes"):
                     simulator.run({"a": np.array([*values, wrong], dtype)})
+
+
+@pytest.mark.parametrize("dtype", [bool, np.uint8, np.int64, np.float32])
+def test_rows_of_bits(dtype):
+    circuit, bits = adder(70), np.random.default_rng(0).integers(2, size=(3, 200, 140)).astype(dtype)
+    expected, simulator = evaluate(circuit, bits.reshape(-1, 140).T.astype(int)), limen.Simulator(circuit)
+    assert simulator.run_bits(bits).tolist() == np.transpose(expected).reshape(3, 200, 71).tolist()
+    assert simulator.run_bits(bits[0, 1]).tolist() == np.transpose(expected)[1].tolist()
+    assert simulator.run_bits(bits[:, :0]).shape == (3, 0, 71)
+
+
+@pytest.mark.parametrize("bits", [[0, 2], [-1, 1], [0.5, 0], [np.nan, 1], [1], [[0, 1, 0]], 1, ["0", "1"]])
+def test_rows_of_anything_else_are_refused(bits):
+    with pytest.raises(limen.LimenError, match=r"0 or 1|of shape \(\.\.\., 2\)"):
+        limen.Simulator(adder(1)).run_bits(bits)
+
+
+def test_rows_of_no_bits(read):
+    assert limen.Simulator(read(".aag", "aag 0 0 0 1 0\n1\n")).run_bits(np.zeros((2, 0))).tolist() == [[1], [1]]
+    assert limen.Simulator(read(".aag", "aag 1 1 0 0 0\n2\n")).run_bits([[1], [0]]).shape == (2, 0)

@@ -1,6 +1,6 @@
 """Turns a port's values into one row of words for each wire, and back.
 
-Values are held as limbs: row i has bits 64i to 64i + 63 of each. They are transposed a tile at a time, which
+Values are held as limbs: column i has bits 64i to 64i + 63 of each. They are transposed a tile at a time, which
 shuffles the vectors of a tile in a way that only `unpack` undoes.
 """
 
@@ -16,11 +16,11 @@ _LOW_HALVES = tuple(2**64 // (2**2**level + 1) for level in range(6))  # 0x5555.
 
 @compiled
 def pack(limbs: NDArray[np.uint64 | np.uint8], positions: NDArray[np.intp], wires: Words) -> None:
-    tile = np.zeros(TILE, np.uint64)
-    for limb in range(len(limbs)):
-        width = min(64, len(positions) - 64 * limb)
-        for first in range(0, limbs.shape[1], TILE):
-            _copy(limbs[limb, first : first + TILE], tile)
+    tile, flat, stride = np.zeros(TILE, np.uint64), limbs.reshape(-1), limbs.shape[1]
+    for first in range(0, len(limbs), TILE):
+        for limb in range(stride):
+            width = min(64, len(positions) - 64 * limb)
+            _copy(flat[first * stride + limb :], stride, tile, 1, min(TILE, len(limbs) - first))
             for level in range(5, -1, -1):
                 _swap_corners(tile, level, width)
             for bit in range(width):
@@ -29,23 +29,27 @@ def pack(limbs: NDArray[np.uint64 | np.uint8], positions: NDArray[np.intp], wire
 
 @compiled
 def unpack(wires: Words, positions: NDArray[np.intp], limbs: Words) -> None:
-    tile = np.zeros(TILE, np.uint64)
-    for limb in range(len(limbs)):
-        width = min(64, len(positions) - 64 * limb)
-        for first in range(0, limbs.shape[1], TILE):
+    tile, flat, stride = np.zeros(TILE, np.uint64), limbs.reshape(-1), limbs.shape[1]
+    for first in range(0, len(limbs), TILE):
+        for limb in range(stride):
+            width = min(64, len(positions) - 64 * limb)
             for bit in range(width):
                 store(tile, bit * LANE_WORDS, load(wires, positions[64 * limb + bit] * wires.shape[1] + first // 64))
             for bit in range(width, 64):
                 store(tile, bit * LANE_WORDS, splat(0))
             for level in range(6):
                 _swap_corners(tile, level, width)
-            _copy(tile, limbs[limb, first : first + TILE])
+            _copy(tile, 1, flat[first * stride + limb :], stride, min(TILE, len(limbs) - first))
 
 
 @helper
-def _copy(source: NDArray[np.uint64 | np.uint8], target: Words) -> None:
-    for i in range(min(len(source), len(target))):
-        target[i] = source[i]
+def _copy(source: NDArray[np.uint64 | np.uint8], source_step: int, target: Words, target_step: int, count: int) -> None:
+    if source_step == target_step == 1:  # a loop of its own, which LLVM can vectorise
+        for i in range(count):
+            target[i] = source[i]
+    else:
+        for i in range(count):
+            target[i * target_step] = source[i * source_step]
 
 
 @helper

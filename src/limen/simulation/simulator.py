@@ -5,12 +5,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from limen.circuit.circuit import Circuit
 from limen.errors import LimenError, listing
 from limen.logic.lowering import lower
 from limen.logic.network import Network
 from limen.simulation import cells
+from limen.simulation.bit_rows import limbs_to_rows, rows_to_limbs
 from limen.simulation.jit import Words
 from limen.simulation.kernel import aligned_words, play
 from limen.simulation.lanes import BLOCK_WORDS, LANE_WORDS
@@ -48,17 +50,30 @@ class Simulator:
         except ValueError:
             raise LimenError(f"the input arrays must have one shape, not {listing(map(str, shapes))}") from None
         count = math.prod(shape)
-        wires = np.empty((self._input_count, -(-count // TILE) * LANE_WORDS), np.uint64)
+        wires = self._new_wires(count)
         for port, values in zip(self.circuit.inputs, given, strict=True):
             spread = values if values.shape == shape else np.broadcast_to(values, shape)
             pack(to_limbs(port, spread), self._inputs[port.name], wires)
         wires, results = self.run_packed(wires), {}
         for port in self.circuit.outputs:
-            limbs = np.empty((limb_count(port), count), np.uint64)
+            limbs = np.empty((count, limb_count(port.width)), np.uint64)
             unpack(wires, self._outputs[port.name], limbs)
             values = from_limbs(port, limbs)
             results[port.name] = values.reshape(shape) if shape else int(values[0])
         return results
+
+    def run_bits(self, bits: ArrayLike) -> NDArray[np.uint8]:
+        """Zeros and ones `[..., input wires]` to `[..., output wires]`, in flat order, as the exports take them."""
+        bits, width = np.asarray(bits), self._tape.output_count
+        if bits.dtype.kind not in "biuf" or bits.shape[-1:] != (self._input_count,):
+            raise LimenError(
+                f"the bits must be numbers of shape (..., {self._input_count}), not {bits.dtype} of shape {bits.shape}"
+            )
+        count = math.prod(shape := bits.shape[:-1])
+        wires, limbs = self._new_wires(count), np.empty((count, limb_count(width)), np.uint64)
+        pack(rows_to_limbs(bits.reshape(count, self._input_count)), np.arange(self._input_count), wires)
+        unpack(self.run_packed(wires), np.arange(width), limbs)
+        return limbs_to_rows(limbs, width).reshape(*shape, width)
 
     def run_packed(self, words: Words) -> Words:
         """uint64[input wires, n] to uint64[output wires, n]: 64 vectors a word, wires in flat order."""
@@ -77,6 +92,9 @@ class Simulator:
         for _ in in_chunks(fill, -(-shape[1] // BLOCK_WORDS), len(self._tape.rows), self._threads):
             pass
         return outputs
+
+    def _new_wires(self, vectors: int) -> Words:
+        return np.empty((self._input_count, -(-vectors // TILE) * LANE_WORDS), np.uint64)
 
     def _check_names(self, inputs: Mapping[str, Any]) -> None:
         if unknown := [repr(name) for name in inputs if name not in self._inputs]:

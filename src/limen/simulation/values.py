@@ -35,35 +35,35 @@ def _surely_fits(port: Port, values: NDArray[Any]) -> bool:
     return values.dtype != object and not int(np.bitwise_or.reduce(values, None)) >> port.width - port.signed
 
 
-def limb_count(port: Port) -> int:
-    return -(-port.width // 64)
+def limb_count(width: int) -> int:
+    return -(-width // 64)
 
 
 def to_limbs(port: Port, values: NDArray[Any]) -> NDArray[np.uint64 | np.uint8]:
-    if port.width <= 64 and values.dtype in (np.bool_, np.uint8):  # widening them would take longer than packing
-        return np.require(values.reshape(1, -1), np.uint8, ["C", "W"])
-    if port.width <= 64:
-        return np.require(values.reshape(1, -1), _limb_type(port), ["C", "A", "W"]).view(np.uint64)
-    size = 8 * limb_count(port)
+    count = limb_count(port.width)
+    if count == 1 and values.dtype in (np.bool_, np.uint8):  # widening them would take longer than packing
+        return np.require(values.reshape(-1, 1), np.uint8, ["C", "W"])
+    if count == 1:
+        return np.require(values.reshape(-1, 1), _limb_type(port), ["C", "A", "W"]).view(np.uint64)
     if values.dtype != object:
-        limbs = np.empty((limb_count(port), values.size), _limb_type(port))
-        limbs[0], limbs[1:] = values.ravel(), np.where(values.ravel() < 0, -1, 0)
+        limbs, lowest = np.empty((values.size, count), _limb_type(port)), values.reshape(-1, 1)
+        limbs[:, :1], limbs[:, 1:] = lowest, np.where(lowest < 0, -1, 0)
         return limbs.view(np.uint64)
-    to_bytes = partial(int.to_bytes, signed=True) if port.signed else int.to_bytes
-    data = b"".join(map(to_bytes, values.flat, repeat(size), repeat(_LITTLE)))
-    return np.array(np.frombuffer(data, "<u8").reshape(-1, size // 8).T, np.uint64, order="C")
+    to_bytes = partial(int.to_bytes, signed=True) if port.signed else int.to_bytes  # a keyword doubles the time
+    pieces = np.fromiter(map(to_bytes, values.flat, repeat(8 * count), repeat(_LITTLE)), f"S{8 * count}", values.size)
+    return pieces.view("<u8").astype(np.uint64, copy=False).reshape(-1, count)
 
 
 def from_limbs(port: Port, limbs: Words) -> NDArray[Any]:
     """The values, which may take over the memory of `limbs`."""
-    top: NDArray[Any] = limbs[-1].view(_limb_type(port))
+    top: NDArray[Any] = limbs[:, -1].view(_limb_type(port))
     if port.signed:  # spread the sign over the rest of the top limb
         top <<= -port.width % 64
         top >>= -port.width % 64
-    if len(limbs) == 1:
+    if port.width <= 64:
         return top
-    pieces = np.ascontiguousarray(limbs.T, "<u8").view(f"V{8 * len(limbs)}").ravel().tolist()
-    from_bytes = partial(int.from_bytes, signed=True) if port.signed else int.from_bytes  # a keyword doubles the time
+    pieces = limbs.astype("<u8", copy=False).view(f"V{8 * limbs.shape[1]}").ravel().tolist()
+    from_bytes = partial(int.from_bytes, signed=True) if port.signed else int.from_bytes
     return np.fromiter(map(from_bytes, pieces, repeat(_LITTLE)), object, len(pieces))
 
 
