@@ -17,6 +17,7 @@ from limen.circuit.circuit import Kind
 from limen.circuit.origin import with_origin
 from limen.proof.deadline import Deadline
 from limen.proof.exhaustion import Exhaustion
+from limen.proof.extremes import with_plain_extremes
 from limen.proof.miter import miter_of
 from limen.proof.pairs import Wiring, side_by_side
 from limen.proof.references import reference_for
@@ -117,6 +118,7 @@ def test_a_damaged_record_is_refused(function, operands):
         ("symmetric", {"weights": [7, 11, 100] * 20, "counts": [18, 500, 501]}, "sum"),
         ("multiply", {"bits": 10}, "exhaustive"),
         ("add", {"bits": 64}, "sat"),
+        ("add", {"bits": 24, "method": "paper"}, "sat"),
         ("compare", {"bits": 128, "signed": True}, "sat"),
     ],
 )
@@ -141,6 +143,22 @@ def test_each_method_agrees_with_truth_tables(circuit, rng):
     for vector in (Exhaustion(miter, 1).run(Deadline()), Sweeper(miter, circuit.inputs).run(Deadline())):
         assert differs[sum(bit << i for i, bit in enumerate(vector))] if vector is not None else not differs.any()
     assert bool(limen.verify(circuit, other)) == (not differs.any())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_tests_of_a_shared_sums_extremes_become_plain_gates(seed):
+    def every_threshold(builder, a):
+        rng = random.Random(seed)
+        inner = builder.sum(rng.choice([-2, -1, 1, 3]) * bit for bit in a[:9])
+        outer = builder.sum([rng.choice([-2, 1]) * inner, *(rng.choice([-2, 2]) * bit for bit in a[2:])])
+        sums = [inner, outer, 5 * inner - a[0] - 2 * a[9], a[3] - 3 * outer + 40 * inner]
+        ends = [(total, [*range(total.low, total.low + 7), *range(total.high - 6, total.high + 1)]) for total in sums]
+        return [builder.at_least(total, threshold) for total, thresholds in ends for threshold in thresholds]
+
+    circuit = made(every_threshold, a=10)
+    plain = with_plain_extremes(circuit)
+    assert plain.gates > circuit.gates
+    assert reference.truth_table(plain) == reference.truth_table(circuit)
 
 
 def test_the_solver_alone_agrees_with_trying_every_input(monkeypatch):

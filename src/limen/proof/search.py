@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from limen.proof.deadline import Deadline, OutOfTime
 from limen.proof.exhaustion import Exhaustion, Progress
+from limen.proof.extremes import with_plain_extremes
 from limen.proof.miter import Vector, miter_of
 from limen.proof.one_sum import through_one_sum, try_every_sum
 from limen.proof.pairs import Pair
@@ -35,7 +36,7 @@ class Search:
             if vector is None:
                 self._note("sum", f"all {values:,} values of the one sum through which both see their inputs")
             return vector
-        miter, ports = miter_of(pair), pair.circuit.inputs
+        miter, ports = miter_of(Pair(with_plain_extremes(pair.circuit), pair.rows)), pair.circuit.inputs
         self._note("structure", f"{'unlike' if miter.differences else 'identical'} as majority and XOR logic")
         if not miter.differences:
             return None

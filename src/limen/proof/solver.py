@@ -11,7 +11,7 @@ from limen.proof.deadline import Deadline
 Definition = tuple[int, int, Sequence[int]]  # a literal, and the kind and operands of the logic that it equals
 
 _SLICE = 1000  # CaDiCaL cannot be interrupted, so the clock is read after this many conflicts
-_STALE_QUESTIONS, _STALE_VARIABLES = 500, 3000
+_STALE_QUESTIONS, _STALE_VARIABLES = 200, 2000
 
 
 class Solver:

@@ -17,7 +17,8 @@ from limen.proof.vectors import neighbours, telling_vectors
 from limen.simulation.lanes import BLOCK_WORDS
 
 _FIRST_BATCHES = 32
-_FIRST_CONFLICTS, _GROWTH = 300, 5
+_FIRST_CONFLICTS, _GROWTH = 4000, 4
+_MOST_HASTE = 20  # each question given up in a pass makes the rest of it less patient, up to this factor
 
 
 class Sweeper:
@@ -54,12 +55,14 @@ class Sweeper:
         return None
 
     def _sweep(self, needed: Container[int], deadline: Deadline) -> Vector | None:
+        given_up = 0
         for node, kind, *operands in self._rows:
             deadline.check()
             is_needed, literal = self._copies[node] >> 1 in needed, self._copy(node, kind, operands)
             while is_needed and node not in self.merged:
-                alike = self._signatures.first_alike(node)
-                can_differ = self._can_differ(literal, self._copy_of(alike), deadline)
+                alike, conflicts = self._signatures.first_alike(node), self._conflicts // min(1 + given_up, _MOST_HASTE)
+                can_differ = self._can_differ(literal, self._copy_of(alike), conflicts, deadline)
+                given_up += can_differ is None
                 if can_differ is False and alike >> 1 != node:
                     self.merged[node], self._copies[node] = alike, self._copy_of(alike)
                 if not can_differ:
@@ -69,9 +72,9 @@ class Sweeper:
                     return vector
         return None
 
-    def _can_differ(self, a: int, b: int, deadline: Deadline) -> bool | None:
+    def _can_differ(self, a: int, b: int, conflicts: int, deadline: Deadline) -> bool | None:
         for case in ([a, b ^ 1], [a ^ 1, b]) if a != b else ():
-            if (answer := self._solver.satisfiable(case, self._conflicts, deadline)) is not False:
+            if (answer := self._solver.satisfiable(case, conflicts, deadline)) is not False:
                 return answer
         return False
 
