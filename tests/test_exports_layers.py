@@ -100,3 +100,22 @@ def test_gates_wait_where_their_sources_are_cheaper_to_carry():
 def test_every_redundant_copy_stays_a_neuron(outputs):
     circuit = limen.harden(limen.build("add", bits=2), fault_rate=0.05, max_failure=1e-3, outputs=outputs)
     assert check(circuit).neurons >= circuit.gates
+
+
+def test_a_wide_form_with_many_readers_is_counted_but_not_written_out():
+    builder = limen.Builder()
+    a = builder.input("a", 4_000)
+    odd = parity(builder, a)
+    builder.output("out", [builder.at_least(odd + wire, 2) for wire in builder.input("b", 3_000)])
+    layers = limen.layered(builder.build())
+    assert layers.widths == (7_000, 3_000)
+    with pytest.raises(limen.LimenError, match="limit of 10,000,000 terms"):
+        list(layers)
+
+
+def test_a_wide_form_beside_its_own_wires():
+    builder = limen.Builder()
+    a = builder.input("a", 150)
+    odd = parity(builder, a)
+    builder.output("out", [builder.xor(odd, wire) for wire in a[:5]])
+    check(builder.build())

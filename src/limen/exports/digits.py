@@ -6,12 +6,14 @@ in their place is an identity, so the choice of where to do it changes only the 
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
+from functools import lru_cache
 
 import numpy as np
 
 from limen.circuit.circuit import Circuit, Kind, Terms
 from limen.circuit.copies import repeated_gates
+from limen.circuit.draft import without_zeros
 from limen.circuit.flat import flatten
 from limen.conversion.threshold import to_threshold
 from limen.exports.signals import Digit, Signals, Step
@@ -32,8 +34,19 @@ def as_signals(circuit: Circuit, digits: bool = True) -> Signals:
     signals = Signals(len(circuit.kinds), inputs, circuit.output_nodes.tolist())
     forms: dict[int, tuple[Terms, int]] = {}
     stored: dict[int, tuple[int, int]] = {}
+    long_forms: set[int] = set()
+
+    @lru_cache(maxsize=256)
+    def reduced_part(part: tuple[tuple[int, int], ...]) -> tuple[Terms, int]:
+        return reduced(dict(part), 0)
 
     def reduced(terms: Terms, bias: int) -> tuple[Terms, int]:
+        if 1 < len(part := tuple([term for term in terms.items() if term[0] in long_forms])) < len(terms):
+            # Many sums may hold the same long forms, which may come to one digit: a wide parity does.
+            short, constant = reduced_part(part)
+            merged = Counter({source: weight for source, weight in terms.items() if source not in long_forms})
+            merged.update(short)
+            terms, bias = without_zeros(dict(merged)), bias + constant
         flat, bias = flatten(terms, bias, forms)
         return _shortened(signals, flat, bias, copies) if digits else (flat, bias)
 
@@ -53,6 +66,7 @@ def as_signals(circuit: Circuit, digits: bool = True) -> Signals:
         if kind == Kind.FORM:
             length = sum([len(forms[source][0]) if source in forms else 1 for source in terms])
             forms |= dict.fromkeys(nodes, reduced(terms, bias) if length <= _SHORT_FORM else (terms, bias))
+            long_forms.update(nodes if length > _SHORT_FORM else ())
         elif kind != Kind.INPUT:
             signals.gates |= dict.fromkeys(nodes, step(terms, bias))
     for node in sorted(forms.keys() & signals.outputs):  # a constant output needs a neuron too

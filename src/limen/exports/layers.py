@@ -11,7 +11,7 @@ from limen.display import html_table
 from limen.errors import LimenError
 from limen.exports.digits import as_signals
 from limen.exports.placement import thriftiest
-from limen.exports.signals import Signals, Step
+from limen.exports.signals import Signals, Step, require_terms
 from limen.exports.staircase import Staircase
 
 MAX_NEURONS = 5_000_000
@@ -70,12 +70,14 @@ class Layers:
             sums_by_layer[number].append(index)
         readings: _Readings = {signal: ({i: 1}, 0) for i, signal in enumerate(self._signals.inputs)}
         width = len(readings)
-        for number in range(1, self.depth):
-            layer = Layer(width)
-            readings = self._fill(layer, number, sums_by_layer[number], readings)
-            width = len(layer.neurons)
-            yield layer
-        yield self._output_layer(width, readings)
+        for number, indices in enumerate(sums_by_layer[1:], start=1):
+            require_terms(sum([len(readings[signal][0]) for index in indices for signal in self._signals.sums[index]]))
+            if number == self.depth:
+                yield self._output_layer(width, readings)
+            else:
+                readings = self._fill(layer := Layer(width), number, indices, readings)
+                width = len(layer.neurons)
+                yield layer
 
     def _choose_stairs(self) -> dict[int, Staircase]:
         """A digit with a slope needs its sum's sources carried beside it. More steps in their place may cost less."""

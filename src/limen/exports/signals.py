@@ -10,6 +10,11 @@ from limen.exports.staircase import Staircase
 MAX_FLAT_TERMS = 10_000_000
 
 
+def require_terms(count: int) -> None:
+    if count > MAX_FLAT_TERMS:
+        raise LimenError(f"written out, the circuit's sums pass the limit of {MAX_FLAT_TERMS:,} terms")
+
+
 class Step(NamedTuple):
     """The bit [sign * sums[sum] >= threshold]."""
 
@@ -61,8 +66,7 @@ class Signals:
             if key in self._known_sums:
                 return self._known_sums[key], factor
         self._term_count += len(key)
-        if self._term_count > MAX_FLAT_TERMS:
-            raise LimenError(f"written out, the circuit's sums pass the limit of {MAX_FLAT_TERMS:,} terms")
+        require_terms(self._term_count)
         reach = [weight * self.top(signal) for signal, weight in key]
         high = sum([end for end in reach if end > 0])
         self.ranges.append((sum(reach) - high, high))
