@@ -6,6 +6,7 @@ import os
 import sys
 
 from limen.errors import LimenError
+from limen.garbage import rare_collection
 
 BAD_INPUT, INTERRUPTED, READER_GONE = 2, 130, 141  # the last two as a shell reports SIGINT and SIGPIPE
 
@@ -23,6 +24,7 @@ def main(arguments: list[str] | None = None) -> int:
         sys.unraisablehook = usual_hook
 
 
+@rare_collection()
 def _run(arguments: list[str]) -> int:
     import typer  # here, so that Ctrl-C is caught from the start
 

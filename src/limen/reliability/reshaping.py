@@ -9,8 +9,6 @@ from limen.circuit.limits import Limits
 from limen.circuit.rewrites import prune
 from limen.reliability.candidates import Goal
 from limen.reliability.fused import and_width
-from limen.synthesis.narrowing import Narrowing
-from limen.synthesis.rebuilding import rebuilder, rebuilt
 
 
 class _Style(NamedTuple):
@@ -37,9 +35,15 @@ def reshaped(
     """The circuit's function built afresh in narrow gates if that is known, and with `narrow` its own logic too."""
     styles = [style for style in _STYLES if goal.fault_rate < style.rate_limit]
     widths = _and_widths(goal, circuit.gates + 1)
-    most_gates, narrowing = MAX_NODES // widths.get(2, 1), Narrowing(circuit, inputs_are_free) if narrow else None
+    most_gates = MAX_NODES // widths.get(2, 1)
     # A gate joins at most `fan_in` signals into one, so too many inputs rule a style out before it is planned.
-    roomy = [style for style in styles if circuit.input_count <= 1 + most_gates * (style.fan_in - 1)]
+    roomy = [style for style in styles if circuit.origin and circuit.input_count <= 1 + most_gates * (style.fan_in - 1)]
+    if not narrow and not roomy:
+        return
+    from limen.synthesis.narrowing import Narrowing  # only now, so that a refusal does not wait for Numba
+    from limen.synthesis.rebuilding import rebuilder, rebuilt
+
+    narrowing = Narrowing(circuit, inputs_are_free) if narrow else None
     if narrowing and not max_depth:
         most_gates = min(most_gates, _MOST_TIMES_OTHER * narrowing.most_gates() + 100)
     if roomy and (planner := rebuilder(circuit)):
