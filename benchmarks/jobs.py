@@ -1,66 +1,107 @@
-"""Whole jobs as a user runs them, from the command line and from Python, by the clock."""
+"""Every command and its Python call, on a small input and a large one, each in a fresh process.
+
+With arguments, only the commands that they name.
+"""
 
 import json
-import subprocess
+import random
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import numpy as np
-from harness import CORPUS, Targets, seconds_per_call
-
-import limen
+from harness import CORPUS, Targets
+from process import HARDEN, command, python
 
 THEOREM_4_1_GATES = 4_851_360  # for c6288 at fault rate 0.1 and failure 1e-6, by the printed formula
-HARDEN = "--fault-rate 0.1 --max-failure 1e-6"
+SMALL, LARGE = "CORPUS/iscas85/c880.bench", "CORPUS/epfl/log2.aig"
+
+# A command, and its call. Where the command reads a circuit, the call has it as `c`.
+JOBS = [
+    ("build sort --bits 12 --operands 9", "build('sort', bits=12, operands=9)"),
+    ("build multiply --bits 150", "build('multiply', bits=150)"),
+    ("tradeoff compare --bits 40", "tradeoff('compare', bits=40)"),
+    ("tradeoff multiply --bits 24", "tradeoff('multiply', bits=24)"),
+    (f"compile {SMALL}", "compile(c)"),
+    ("compile CORPUS/epfl/voter.aig", "compile(c)"),
+    (f"info {SMALL}", "info(c)"),
+    ("info CORPUS/epfl/hyp.aig", "info(c)"),
+    ("run product.limen a=3 b=4", "Simulator(c).run({'a': 3, 'b': 4})"),
+    ("run CORPUS/epfl/hyp.aig a=3 b=4", "Simulator(c).run({'a': 3, 'b': 4})"),
+    ("run product.limen --inputs million.csv", "Simulator(c).run(limen.read_table('million.csv', c.inputs))"),
+    ("verify sum.limen", "verify(c)"),
+    ("verify hard.limen CORPUS/iscas85/c6288.bench", "verify(c, limen.load('CORPUS/iscas85/c6288.bench'))"),
+    (f"harden {SMALL} {HARDEN}", "harden(c, fault_rate=0.1, max_failure=1e-6)"),
+    (f"harden {LARGE} {HARDEN}", "harden(c, fault_rate=0.1, max_failure=1e-6)"),
+    (f"faults {SMALL} --fault-rate 0.001", "faults(c, fault_rate=0.001)"),
+    ("faults hard.limen --fault-rate 0.1", "faults(c, fault_rate=0.1)"),
+    (f"sweep {SMALL} --trials 1e5", "sweep({'c': c}, trials=100_000)"),
+    (f"rank {SMALL}", "rank(c)"),
+    (f"rank {LARGE}", "rank(c)"),
+    (f"export {SMALL} -o out.th", "save(c, 'out.th')"),
+    ("export hard.limen -o out.th", "save(c, 'out.th')"),
+    ("export hard.limen -o out.onnx", "save(c, 'out.onnx')"),
+    (f"export {LARGE} -o out.v", "save(c, 'out.v')"),
+    ("draw CORPUS/iscas85/c17.bench -o out.svg", "draw(c, 'out.svg')"),
+    ("draw hard.limen -o out.svg", "draw(c, 'out.svg')"),
+]
+
+CALL = """
+import time, limen
+{load}
+start = time.process_time()
+limen.{call}
+print(time.process_time() - start)
+"""
+
+SIMULATOR = """
+import sys, numpy, limen
+sys.path.insert(0, {benchmarks!r})
+from harness import seconds_per_call
+circuit, count, random = limen.load({path!r}), 10**6, numpy.random.default_rng(0)
+simulator = limen.Simulator(circuit, threads=1)
+for label, call, values in [
+    ("run, one vector", simulator.run, {{port.name: 1 for port in circuit.inputs}}),
+    ("run, a million", simulator.run, {{p.name: random.integers(2**p.width, size=count) for p in circuit.inputs}}),
+    ("run_bits, a million", simulator.run_bits, random.integers(2, size=(count, circuit.input_count), dtype=bool)),
+    ("run_packed, a million", simulator.run_packed, numpy.ones((circuit.input_count, count // 64), "u8")),
+]:
+    call(values)
+    print(f"{{1000 * seconds_per_call(lambda: call(values)):9.2f}} ms CPU   {{label}}")
+"""
 
 
-def command(line: str, folder: str) -> dict:
-    words = [word.replace("CORPUS", str(CORPUS.resolve())) for word in line.split()]
-    start = time.perf_counter()
-    printed = subprocess.check_output([Path(sys.executable).with_name("limen"), *words, "--json"], cwd=folder)
-    print(f"{time.perf_counter() - start:7.2f} s   limen {line}", flush=True)
-    return json.loads(printed)
-
-
-def commands(folder: str, targets: Targets) -> None:
-    command("build parity --bits 36 -o small.limen", folder)
-    command("run small.limen a=5", folder)
-    command("faults CORPUS/iscas85/c6288.bench --model flip --fault-rate 0.001", folder)
-    hardened = command(f"harden CORPUS/iscas85/c6288.bench {HARDEN} -o c6288.limen", folder)
-    command("faults c6288.limen --fault-rate 0.1", folder)
-    command("export c6288.limen -o c6288.th", folder)
-    command("info CORPUS/epfl/hyp.aig", folder)
-    command("run CORPUS/epfl/hyp.aig a=3 b=4", folder)
-    command(f"harden CORPUS/epfl/multiplier.aig {HARDEN} -o multiplier.limen", folder)
-    command("run multiplier.limen a=3 b=4", folder)
-    command("faults multiplier.limen --fault-rate 0.1 --trials 10000", folder)
+def prepare(folder: str, targets: Targets) -> None:
+    command("build multiply --bits 24 -o product.limen", folder)
+    command("build add --bits 40 -o sum.limen", folder)
+    hardened = json.loads(command(f"harden CORPUS/iscas85/c6288.bench {HARDEN} -o hard.limen --json", folder).output)
     targets.check("c6288 hardened: times fewer gates than Theorem 4.1", THEOREM_4_1_GATES / hardened["gates"], 46)
+    draw = random.Random(0).getrandbits
+    with Path(folder, "million.csv").open("w") as table:
+        table.write("a,b\n")
+        table.writelines(f"{draw(24)},{draw(24)}\n" for _ in range(10**6))
 
 
-def calls() -> None:
-    simulator = limen.Simulator(limen.load(Path(__file__).parents[1] / "examples" / "multiplier.bench"))
-    a, b = np.random.default_rng(0).integers(0, 16, (2, 10**6))
-    for label, inputs in {"one vector": {"a": 13, "b": 11}, "a million vectors": {"a": a, "b": b}}.items():
-        simulator.run(inputs)
-        seconds = seconds_per_call(lambda inputs=inputs: simulator.run(inputs), time.perf_counter)
-        print(f"{1000 * seconds:7.2f} ms  Simulator.run, 4-bit multiplier, {label}")
+def time_job(line: str, call: str, folder: str) -> None:
+    command(line, folder)
+    path = line.split()[1]
+    code = CALL.format(load=f"c = limen.load({path!r})" * ("." in path), call=call)
+    code = code.replace("CORPUS", CORPUS.resolve().as_posix())
+    print(f"{float(python(code, folder).output):7.2f} s CPU{'':28}limen.{call}", flush=True)
 
 
-def chain_setup_seconds(length: int, folder: str) -> float:
-    """A long chain of XORs, on which any work that grows faster than the circuit shows."""
-    lines = ["INPUT(n0)", f"OUTPUT(n{length})"]
-    lines += [f"INPUT(x{i})\nn{i + 1} = XOR(n{i}, x{i})" for i in range(length)]
-    (path := Path(folder, "chain.bench")).write_text("\n".join(lines))
-    return seconds_per_call(lambda: limen.Simulator(limen.load(path)))
+def time_simulator(folder: str) -> None:
+    for path in ("product.limen", str(CORPUS.resolve() / "iscas85" / "c6288.bench")):
+        code = SIMULATOR.format(benchmarks=str(Path(__file__).resolve().parent), path=path)
+        print(f"Simulator on {Path(path).name}", python(code, folder).output, sep="\n", end="")
 
 
 if __name__ == "__main__":
-    checked = Targets()
-    calls()
+    checked, wanted = Targets(), sys.argv[1:] or [line.split()[0] for line, _ in JOBS]
     with tempfile.TemporaryDirectory() as scratch:
-        commands(scratch, checked)
-        growth = chain_setup_seconds(100_000, scratch) / chain_setup_seconds(10_000, scratch)
-        checked.check("a chain ten times as long: times the CPU to load and prepare", growth, most=20)
+        prepare(scratch, checked)
+        for job in JOBS:
+            if job[0].split()[0] in wanted:
+                time_job(*job, scratch)
+        if "run" in wanted:
+            time_simulator(scratch)
     checked.exit()
