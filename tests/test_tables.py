@@ -35,6 +35,12 @@ def test_tables_as_people_save_them(table, text):
     assert table(text) == {"a": [LONG, 7], "b": [2, 0]}
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_spreadsheets_unicode_text(tmp_path, encoding):
+    (tmp_path / "t.txt").write_bytes(f"\ufeffa\tb\r\n{LONG}\t2\r\n".encode(encoding))
+    assert limen.read_table(tmp_path / "t.txt", PORTS) == {"a": [LONG], "b": [2]}
+
+
 def test_a_long_table_with_a_few_odd_rows(table):
     """Its batches take the quick way or the careful one, and must join up."""
     rng, rows, expected = random.Random(0), ["title", "a;note;b"], {"a": [], "b": []}
@@ -67,6 +73,7 @@ def test_letter_case_tells_apart_ports_that_differ_only_in_it(table):
         ("a,b\n1", "line 2: column b: there is no value"),
         ("a,b\n1,000,2", "line 2: this row has 3 values, and the header has 2"),
         ("a,b\n6.04463E+23,1", "line 2: column a: '6.04463E.23' may have been rounded"),
+        ('a,b,note\n1,1,"open\n2,2,\n', "a quote is never closed, in the cell that begins 'open"),
         ("a;b\n1.000;1", "line 2: column a: '1.000' is not a whole number"),
     ],
 )

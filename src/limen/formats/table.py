@@ -7,7 +7,7 @@ from itertools import islice, repeat
 from typing import TextIO
 
 from limen.circuit.ports import Port
-from limen.errors import LimenError, listing
+from limen.errors import LimenError, excerpt, listing
 from limen.formats.files import StrPath, errors_naming, read_bytes
 from limen.formats.rows import MOST_TITLE_LINES, SEPARATORS, raw_rows, rows
 from limen.formats.text import LineError, text_lines
@@ -27,15 +27,18 @@ def read_table(path: StrPath, ports: Sequence[Port]) -> dict[str, list[int]]:
         header, separator, width, places = _find_header(lines, ports)
         header += any(map(_RULE.fullmatch, lines[header : header + 1]))
         columns: list[list[int]] = [[] for _ in ports]
-        reader, done = raw_rows(lines[header:], separator), header
+        lines.append("")  # the last row is then empty, unless an open quote has swallowed it
+        reader, done, raw = raw_rows(lines[header:], separator), header, []
         while done < len(lines):
             try:
-                batch = _by_column(list(islice(reader, 16 + _BATCH_CELLS // width)), width, ports, places)
+                batch = _by_column(raw := list(islice(reader, 16 + _BATCH_CELLS // width)), width, ports, places)
             except (ValueError, IndexError, csv.Error):  # row by row, to read a rarer form or to name the line
                 batch = _by_row(rows(lines[done : header + reader.line_num], separator, done), width, ports, places)
             for column, values in zip(columns, batch, strict=True):
                 column += values
             done = header + reader.line_num
+        if raw and raw[-1]:
+            raise LimenError(f"a quote is never closed, in the cell that begins {excerpt(raw[-1][-1])}")
         return {port.name: column for port, column in zip(ports, columns, strict=True)}
 
 

@@ -1,6 +1,6 @@
 """What the readers of text formats share."""
 
-from codecs import BOM_UTF8
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
 
 from limen.errors import LimenError
@@ -19,7 +19,8 @@ def text_lines(data: bytes) -> list[str]:
     """Only CR and LF end a line, which is not so with `splitlines`."""
     if (count := data.count(b"\n")) > MAX_LINES:
         raise LimenError(f"the file has {count:,} lines, and the limit is {MAX_LINES:,}")
-    text = data.removeprefix(BOM_UTF8).decode("utf-8", "backslashreplace").replace("\r\n", "\n").replace("\r", "\n")
+    encoding = "utf-16" if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"  # as its mark says
+    text = data.decode(encoding, "backslashreplace").replace("\r\n", "\n").replace("\r", "\n")
     return text.removesuffix("\n").split("\n") if text else []
 
 
