@@ -53,6 +53,7 @@ class Blocks(Reach):
         # Caches of this object alone, which go when it does.
         self._plain, self._closed = cache(self._plain_table), cache(self._closed_table)
         self._guarded, self._estimates = cache(self._guarded_costs), cache(self._estimate_costs)
+        self._summaries = cache(self._summary_costs)
 
     def plain(self, context: Context) -> Costs:
         """[anchor, length]: the gates of a block whose last carry is peeled like the others."""
@@ -131,7 +132,7 @@ class Blocks(Reach):
                 ends = self._guarded(first, length)
             else:
                 heaviest = self.heaviest(max(length, key.slots + 1))
-                ends = self._estimates(layer, heaviest)[stops] + self._summary_costs(starts, stops)
+                ends = self._estimates(layer, heaviest)[stops] + self._summaries(first, length)
             table.costs[rows, length] = totals.min(axis=1) + ends + (not first)  # one gate settles the chain
             table.last_widths[rows, length] = totals.argmin(axis=1) + 1
         return table
@@ -148,8 +149,10 @@ class Blocks(Reach):
         fits = self.reads(np.array(self.shape.guards), np.arange(len(costs)), costs)
         return np.where(fits | (costs == 0), costs, np.inf)
 
-    def _summary_costs(self, starts: Indices, stops: Indices) -> Costs:
+    def _summary_costs(self, first: bool, length: int) -> Costs:
         """A block's generate and propagate gates. The first block needs no second, and lone bits generate nothing."""
+        starts = np.arange(1 if first else self.shape.width - length)
+        stops = starts + length
         estimate_wires = 0 if self.shape.is_binary else self.carry_wires[starts] + self.carry_wires[stops]
         generates = (not self.shape.is_binary) | (self._doubles[stops] > self._doubles[starts])
         return np.where(self.reads(starts, stops, estimate_wires), generates.astype(int) + (starts > 0), np.inf)
