@@ -17,7 +17,7 @@ import limen
 from limen.exports.exact import FLOAT32, FLOAT64, exact_stages
 
 VECTORS = 128_000
-BATCHES = (128, 1024)
+BATCHES = (64, 512, 4096)
 MOST_LAYERED_WIRES = 10**6  # past this, the compact form is far the faster
 USUAL = {"fault_rate": 0.1, "max_failure": 1e-6}
 

@@ -155,7 +155,7 @@ def test_th_wrappers_are_not_gates(read):
         (".th", "t\n.input a\n.output y\n.threshold a y\n0.5 1", "line 5: '0.5' is not a whole number"),
         (".th", "t\n.input a\n.output a\n.names a y", "line 4: expected .model, .input"),
         (".th", ".input a\n.output a", "no .input line after the first line"),
-        (".edif", "(edif x)", "Limen reads files that end in .limen, .bench, .*, .sv, not '.edif'"),
+        (".edif", "(edif x)", "Limen reads files that end in .limen, .*.bench, .*, .sv, not '.edif'"),
     ],
 )
 def test_a_malformed_file_is_refused_with_its_place_and_cause(read, ending, content, message):
