@@ -176,3 +176,10 @@ def test_a_mangled_file_is_refused_or_runs(read, ending, content):
         with contextlib.suppress(limen.LimenError):
             outcomes.add(limen.Simulator(read(ending, bytes(data))).circuit.gates)
     assert outcomes
+
+
+def test_binary_ands_that_read_one_source_twice(read):
+    """x AND x, x AND NOT x, and NOT x AND NOT x."""
+    circuit = read(".aig", b"aig 4 1 0 3 3\n4\n6\n8\n\2\0\3\1\5\0")
+    assert limen.Simulator(circuit).run_bits([[0], [1]]).tolist() == [[0, 0, 1], [1, 0, 0]]
+    assert (limen.info(circuit).wires, limen.info(circuit).max_weight) == (2, 2)

@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from limen.circuit.circuit import MAX_NODES, MAX_TERMS, Circuit, Kind, Terms
 from limen.circuit.ports import Port
@@ -45,6 +46,18 @@ class Draft:
         self._sources += array("q", terms) * copies
         self._weights += [*terms.values()] * copies
         return first
+
+    def ands(self, literals: NDArray[np.int64]) -> None:
+        """Append an AND gate for each row of two literals, as `gate` would."""
+        nodes, inverted = literals >> 1, literals & 1
+        weights, repeats = 1 - 2 * inverted, nodes[:, 0] == nodes[:, 1]
+        weights[repeats] = weights[repeats].sum(axis=1, keepdims=True) * [1, 0]
+        kept = weights != 0
+        self.kinds += [Kind.THRESHOLD] * len(literals)
+        self._starts.frombytes((len(self._sources) + np.cumsum(kept.sum(axis=1))).tobytes())
+        self._biases += (inverted.sum(axis=1) - 2).tolist()
+        self._sources.frombytes(nodes[kept].tobytes())
+        self._weights += weights[kept].tolist()
 
     def constant(self, value: int) -> int:
         """The literal of a constant 0 or 1."""

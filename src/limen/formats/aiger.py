@@ -2,10 +2,11 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from limen.circuit.circuit import MAX_INPUTS, Circuit, Kind
 from limen.circuit.draft import Draft, require_size
@@ -57,8 +58,7 @@ def _read_binary(reader: "_Reader", inputs: int, latches: int, outputs: int, and
     draft = Draft()
     draft.constant(0)
     draft.add(Kind.INPUT, {}, copies=inputs + latches)
-    for sources in reader.binary_ands(inputs + latches + 1, ands):
-        draft.gate(sources, (1, 1), 2)
+    draft.ands(reader.binary_ands(inputs + latches + 1, ands))
     input_names, output_names = reader.names(inputs, latches, outputs)
     return draft.finish(group_into_ports(input_names), group_into_ports(output_names), literals)
 
@@ -117,7 +117,7 @@ class _Reader:
             raise LineError(self.line, f"the literal of {what} must be even and above 0, not {literals[0]}")
         return literals
 
-    def binary_ands(self, first_variable: int, count: int) -> Iterator[tuple[int, int]]:
+    def binary_ands(self, first_variable: int, count: int) -> NDArray[np.int64]:
         """Each AND is two differences, in 7-bit groups from the lowest; a set top bit means that more follow."""
         offset = self._stream.tell()
         data = np.frombuffer(self._stream.read(2 * _MOST_BYTES * count), np.uint8)
@@ -134,7 +134,7 @@ class _Reader:
             raise LimenError(f"byte {offset + starts[wrong.argmax(), 0]:,}: an AND must read earlier literals")
         self.line += int(np.count_nonzero(data[: bounds[-1]] == ord("\n")))
         self._stream.seek(offset + int(bounds[-1]))
-        return zip(a.tolist(), b.tolist(), strict=True)
+        return np.column_stack([a, b])
 
     def names(self, inputs: int, latches: int, outputs: int) -> tuple[list[str], list[str]]:
         """From the symbol table, which runs up to the comments. ABC puts binary data right after their `c`."""

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +58,7 @@ class Survey:
         self._unreliable_forms: dict[int, tuple[Terms, int]] = {}
         for nodes, kind, terms, bias in circuit.runs():
             if kind == Kind.INPUT:
-                self.reliable |= dict.fromkeys(nodes, Values(0, 1, 1))
+                self.reliable.update(zip(nodes, repeat(Values(0, 1, 1))))
             elif kind == Kind.THRESHOLD:
                 self.shape_of |= dict.fromkeys(nodes, self._shape(terms, bias))
             elif self.is_reliable(terms):
