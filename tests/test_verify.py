@@ -22,6 +22,7 @@ from limen.proof.miter import miter_of
 from limen.proof.pairs import Wiring, side_by_side
 from limen.proof.references import reference_for
 from limen.proof.sampling import compare_by_simulation
+from limen.proof.splitting import exhaust_by_cases
 from limen.proof.sweeping import Sweeper
 
 ON_NUMBERS = ["compare", "equal", "add", "subtract", "multiply", "divide"]
@@ -169,6 +170,7 @@ def test_the_solver_alone_agrees_with_trying_every_input(monkeypatch):
         miter = miter_of(side_by_side([Wiring.straight(nudged(one, rng)), Wiring.straight(other)]))
         answers.add(is_equal := Exhaustion(miter, 1).run(Deadline()) is None)
         assert (Sweeper(miter, one.inputs).run(Deadline()) is None) == is_equal
+        assert (exhaust_by_cases(Exhaustion(miter, 1), Deadline(), None) is None) == is_equal
     assert answers == {False, True}
 
 
@@ -183,13 +185,14 @@ def test_a_fault_on_one_input_of_2_to_the_40_is_found(secret):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-@pytest.mark.parametrize("secret", [0, 2**17, 0x5A5A5A5, 2**27 - 1])
+@pytest.mark.parametrize("secret", [0, 2**17 + 2, 0x5A5A5A5, 2**27 - 1])
 def test_trying_every_input_misses_none(secret, threads):
     needle, hay = made(lambda builder, _, a: is_exactly(builder, a, secret), _=30, a=27), made(lambda *_: 0, _=30, a=27)
     verdict = limen.verify(needle, hay, threads=threads)
     assert verdict.counterexample == {"_": 0, "a": secret}
     miter = miter_of(side_by_side([Wiring.straight(needle), Wiring.straight(hay)]))
-    assert Exhaustion(miter, threads).run(Deadline()) == [0] * 30 + [secret >> i & 1 for i in range(27)]
+    whole, expected = Exhaustion(miter, threads), [0] * 30 + [secret >> i & 1 for i in range(27)]
+    assert whole.run(Deadline()) == exhaust_by_cases(whole, Deadline(), None) == expected
 
 
 def test_only_values_that_a_sum_can_take_count():

@@ -5,7 +5,7 @@ import timeit
 from collections.abc import Callable
 
 from limen.proof.deadline import Deadline
-from limen.proof.miter import Miter, Vector, cone
+from limen.proof.miter import Miter, Vector
 from limen.proof.vectors import ONES, counting
 from limen.simulation.kernel import aligned_words
 from limen.simulation.lanes import BLOCK_BITS
@@ -21,10 +21,10 @@ class Exhaustion:
     """Tries every value of the inputs that the differences depend on, a slab of vectors at a time."""
 
     def __init__(self, miter: Miter, threads: int) -> None:
-        needed = set(cone(miter.network.table(), miter.differences))
+        needed = set(miter.nodes)
         self.wires = [wire for wire, literal in enumerate(miter.inputs) if literal >> 1 in needed]
-        self._input_count, self._threads = len(miter.inputs), threads
-        self._miter = Miter(miter.network, [miter.inputs[wire] for wire in self.wires], miter.differences)
+        self.miter, self.threads = miter, threads
+        self._narrow = Miter(miter.network, [miter.inputs[wire] for wire in self.wires], miter.differences)
         self._pattern = counting(min(len(self.wires), _SLAB_INPUTS))
         self._slabs = 2 ** (len(self.wires) - len(self._pattern))
 
@@ -35,15 +35,15 @@ class Exhaustion:
         if self._slabs == 1:
             return 0
         return float(
-            min(timeit.repeat(lambda: self._search(range(1)), number=1, repeat=9)) * self._slabs / self._threads
+            min(timeit.repeat(lambda: self._search(range(1)), number=1, repeat=9)) * self._slabs / self.threads
         )
 
     def run(self, deadline: Deadline, progress: Progress | None = None) -> Vector | None:
-        cells = len(self._miter.tape.rows) * 2 ** len(self._pattern) // BLOCK_BITS
-        for done, vector in in_chunks(self._search, self._slabs, cells // 8, self._threads):
+        cells = len(self._narrow.tape.rows) * 2 ** len(self._pattern) // BLOCK_BITS
+        for done, vector in in_chunks(self._search, self._slabs, cells // 8, self.threads):
             if vector is not None:
                 values = dict(zip(self.wires, vector, strict=True))
-                return [values.get(wire, 0) for wire in range(self._input_count)]
+                return [values.get(wire, 0) for wire in range(len(self.miter.inputs))]
             if progress:
                 progress(done, self._slabs)
             if done < self._slabs:
@@ -57,7 +57,7 @@ class Exhaustion:
         for slab in slabs:
             for wire in range((slab ^ previous).bit_length()):
                 words[fast + wire] = ONES if slab >> wire & 1 else 0
-            if (vector := self._miter.first_difference(words)) is not None:
+            if (vector := self._narrow.first_difference(words)) is not None:
                 return slab, vector
             previous = slab
         return slabs.stop, None

@@ -1,13 +1,13 @@
 """The miter: a network that is 1 on the inputs where two circuits differ."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from limen.logic.lowering import lower
-from limen.logic.network import FALSE, Network
+from limen.logic.network import FALSE, LEAF, MAJORITY, Network
 from limen.proof.pairs import Pair
 from limen.simulation import cells
 from limen.simulation.jit import Table, Words
@@ -28,6 +28,17 @@ class Miter:
     def tape(self) -> Tape:
         any_difference = self.network.any_of(self.differences)
         return record(self.network, {cells.INPUT: self.inputs}, [any_difference])
+
+    @cached_property
+    def nodes(self) -> list[int]:
+        """The cone of the differences."""
+        return cone(self.network.table(), self.differences)
+
+    @cached_property
+    def rows(self) -> list[tuple[int, ...]]:
+        """(node, kind, three operands) for each of those that is logic."""
+        table = self.network.table()[self.nodes].tolist()
+        return [(node, *row) for node, row in zip(self.nodes, table, strict=True) if row[0] != LEAF]
 
     def first_difference(self, words: Words) -> Vector | None:
         """The first of these packed vectors on which the circuits differ."""
@@ -61,6 +72,15 @@ def first_marked(words: Words, marks: Words) -> Vector | None:
     lowest = int(marks[word]) & -int(marks[word])
     vector: Vector = np.minimum(words[:, word] & np.uint64(lowest), 1).tolist()
     return vector
+
+
+def logic_node(network: Network, kind: int, a: int, b: int, c: int) -> int:
+    return network.majority(a, b, c) if kind == MAJORITY else network.xor(a, b, c)
+
+
+def copy_of(copies: Mapping[int, int], literal: int) -> int:
+    """A literal in another network, given the literal there of each node."""
+    return copies[literal >> 1] ^ (literal & 1)
 
 
 def cone(table: Table, literals: Sequence[int]) -> list[int]:

@@ -12,6 +12,7 @@ from limen.proof.miter import Vector, miter_of
 from limen.proof.one_sum import through_one_sum, try_every_sum
 from limen.proof.pairs import Pair
 from limen.proof.sampling import sample
+from limen.proof.splitting import exhaust_by_cases
 from limen.proof.sweeping import Sweeper
 
 _QUICK_SECONDS = 0.5
@@ -43,7 +44,7 @@ class Search:
         self.deadline.check()
         exhaustion = Exhaustion(miter, self.threads)
         if (seconds := exhaustion.seconds()) <= _QUICK_SECONDS:
-            return self._exhaust(exhaustion)
+            return self._exhaust(exhaustion, seconds)
         self._note("vectors", "some structured and random inputs")
         sampled = sample(miter, ports, self.deadline)
         self._note("vectors", f"{sampled.vectors:,} structured and random inputs")
@@ -59,7 +60,7 @@ class Search:
             self.deadline.check()
             exhaustion = Exhaustion(sweeper.remainder(), self.threads)
             if (seconds := exhaustion.seconds()) < self.deadline.left * _HOPE:
-                return self._exhaust(exhaustion)
+                return self._exhaust(exhaustion, seconds)
             self._note("exhaustive", f"not begun, since it would take about {seconds:,.0f} seconds")
         return self._sweep(sweeper, math.inf)
 
@@ -73,10 +74,11 @@ class Search:
                 deadline.expire()
                 self._note("sat", f"the solver, which proved {len(sweeper.merged):,} equalities between nodes")
 
-    def _exhaust(self, exhaustion: Exhaustion) -> Vector | None:
+    def _exhaust(self, exhaustion: Exhaustion, seconds: float) -> Vector | None:
         values = f"2^{len(exhaustion.wires)} values of the inputs that could matter"
         self._note("exhaustive", f"some of the {values}")
-        if (vector := exhaustion.run(self.deadline, self.progress)) is None:
+        run = Exhaustion.run if seconds <= _QUICK_SECONDS else exhaust_by_cases
+        if (vector := run(exhaustion, self.deadline, self.progress)) is None:
             self._note("exhaustive", f"all {values}")
         return vector
 

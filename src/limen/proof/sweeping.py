@@ -5,12 +5,13 @@ so that no hard question holds up the easy ones behind it.
 """
 
 from collections.abc import Container, Sequence
+from functools import partial
 from itertools import islice
 
 from limen.circuit.ports import Port
-from limen.logic.network import FALSE, LEAF, MAJORITY, Network
+from limen.logic.network import FALSE, Network
 from limen.proof.deadline import Deadline
-from limen.proof.miter import Miter, Vector, cone, unsettled
+from limen.proof.miter import Miter, Vector, copy_of, logic_node, unsettled
 from limen.proof.signatures import Signatures
 from limen.proof.solver import Definition, Solver
 from limen.proof.vectors import neighbours, telling_vectors
@@ -25,20 +26,18 @@ class Sweeper:
     """Copies a miter into a new network, in which nodes that are proved equal are one."""
 
     def __init__(self, miter: Miter, ports: Sequence[Port]) -> None:
-        self._source, table = miter, miter.network.table()
-        nodes = cone(table, miter.differences)
-        self._rows = [(node, *row) for node, row in zip(nodes, table[nodes].tolist(), strict=True) if row[0] != LEAF]
-        self._signatures = Signatures(miter, nodes)
+        self._source, self._signatures = miter, Signatures(miter, miter.nodes)
         self._first_vectors = islice(telling_vectors(ports, BLOCK_WORDS), _FIRST_BATCHES)
         self._network, self._definitions = Network(), dict[int, Definition]()
         self._inputs = self._network.leaves(len(miter.inputs))
         self._copies = {0: FALSE} | {old >> 1: new for old, new in zip(miter.inputs, self._inputs, strict=True)}
+        self._copy_of = partial(copy_of, self._copies)
         self._solver, self._conflicts = Solver(self._definitions), _FIRST_CONFLICTS
         self.merged: dict[int, int] = {}  # a node of the source -> an earlier literal of it, proved equal
 
     def remainder(self) -> Miter:
         """The miter with every merge so far, even those of an unfinished pass."""
-        for node, kind, *operands in self._rows:
+        for node, kind, *operands in self._source.rows:
             self._copy(node, kind, operands)
         return Miter(self._network, self._inputs, unsettled([*map(self._copy_of, self._source.differences)]))
 
@@ -48,15 +47,15 @@ class Sweeper:
             if (vector := self._signatures.observe(batch)) is not None:
                 return vector
             deadline.check()
-        while differences := self.remainder().differences:
-            if (vector := self._sweep(set(cone(self._network.table(), differences)), deadline)) is not None:
+        while (remainder := self.remainder()).differences:
+            if (vector := self._sweep(set(remainder.nodes), deadline)) is not None:
                 return vector
             self._conflicts *= _GROWTH
         return None
 
     def _sweep(self, needed: Container[int], deadline: Deadline) -> Vector | None:
         given_up = 0
-        for node, kind, *operands in self._rows:
+        for node, kind, *operands in self._source.rows:
             deadline.check()
             is_needed, literal = self._copies[node] >> 1 in needed, self._copy(node, kind, operands)
             while is_needed and node not in self.merged:
@@ -83,11 +82,8 @@ class Sweeper:
             literal = self._copy_of(self.merged[node])
         else:
             a, b, c = map(self._copy_of, operands)
-            literal = self._network.majority(a, b, c) if kind == MAJORITY else self._network.xor(a, b, c)
+            literal = logic_node(self._network, kind, a, b, c)
             if literal >> 1 not in (a >> 1, b >> 1, c >> 1):
                 self._definitions.setdefault(literal >> 1, (literal, kind, (a, b, c)))
         self._copies[node] = literal
         return literal
-
-    def _copy_of(self, literal: int) -> int:
-        return self._copies[literal >> 1] ^ (literal & 1)
