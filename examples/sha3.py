@@ -45,12 +45,8 @@ def sha3_224(message):
     return {"digest": concat([lanes[x, 0] for x in range(4)], LANE) % 2 ** (8 * DIGEST_BYTES)}
 
 
-def build():
-    return limen.program(sha3_224, bits=8 * MESSAGE_BYTES)
-
-
 def main():
-    circuit = build()
+    circuit = limen.program(sha3_224, bits=8 * MESSAGE_BYTES)
     print(limen.info(circuit))
     messages = [random.Random(seed).randbytes(MESSAGE_BYTES) for seed in range(100)]
     results = limen.Simulator(circuit).run({"message": [int.from_bytes(message, "little") for message in messages]})

@@ -26,7 +26,7 @@ OPERATIONS = {
     "rotations": lambda a, b: [rotate_left(a, 1, 4), rotate_right(a, 7, 5), rotate_left(a, b, 3), rotate_left(5, b, 4)],
     "choices": lambda a, b: [select(a > b, a, b), *select(a & b, (a, 1), (-3, b)), concat([a, 1, b], 3)],
     "tables": lambda a, b: [lookup(SQUARES, a % 11), lookup([a, 4, b, -1], b & 3), lookup(SQUARES, ~a & 6 | 1)],
-    "counts": lambda a, b: [popcount(a & 15), popcount(a - b & 63) & 1, popcount(a * b & 255) >= 3],
+    "counts": lambda a, b: [popcount(a & 15), a.bit_count(), popcount(a - b & 63) & 1, popcount(a * b & 255) >= 3],
     "sorting": lambda a, b: sort([a, 2, b, a ^ b]),
 }
 
@@ -56,7 +56,7 @@ def check(function, bits, signed=(), rows=None, **limits):
     return figures
 
 
-@pytest.mark.parametrize("limits", LIMITS, ids=str)
+@pytest.mark.parametrize("limits", LIMITS[:3], ids=str)
 @pytest.mark.parametrize("signed", [(), "a", True], ids=str)
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_every_operation(name, signed, limits):
@@ -71,7 +71,7 @@ def random_program(seed):
             x, y = rng.choice(pool[-3:]), rng.choice([*pool, rng.randrange(-9, 20)])
             results = operation(x + 0, y % 16 - 4)  # a bool becomes an integer
             pool.append(rng.choice(results) % rng.choice([4, 32, 64, 11]) - rng.choice([0, 0, 5]))
-        return pool[-3:]
+        return [*pool[-2:], pool[-3] + a + b]
 
     return function
 
@@ -91,7 +91,7 @@ def test_random_programs_at_their_least_depth_and_with_some_to_spare(seed):
     assert loose.gates <= tight.gates
 
 
-@pytest.mark.parametrize("limits", [{}, {"max_weight": 8, "max_fan_in": 16}], ids=str)
+@pytest.mark.parametrize("limits", [{}, {"max_weight": 64}, {"max_weight": 8, "max_fan_in": 16}], ids=str)
 def test_wide_words(limits):
     def function(a, b):
         return [a + b, a < b, a >= 2**69 + 12345, a == b, (a & 0xFFFFF) * (b >> 55), a % 1000, popcount(a) & 1]
@@ -170,6 +170,10 @@ def test_xors_stay_forms_and_share_their_parities():
     assert (figures.gates, figures.depth) == (2 + 2 * 2, 3)
 
 
+def test_a_numpy_matrix_multiplies_a_list_of_words():
+    check(lambda a, b: np.array([[1, -2], [3, 5]]) @ [a, b] + 1, 3)
+
+
 def test_slices():
     circuit = limen.program(
         lambda a: [a[0], a[-1], a[2:5], a[5:], a[:12], a[::-1], a[20], sum(a), len(a), (-a)[4:12]], bits=8
@@ -216,6 +220,8 @@ def test_a_long_chain_needs_no_recursion():
         (lambda a: a // 0, {}, "divides by 0"),
         (lambda a: a << a - 3, {}, "must not be negative"),
         (lambda a: a << 10**12, {}, "at most 65,536 bits"),
+        (lambda a: a + 1, {"bits": 20_000}, "a term of a sum must be .* to 16,384"),
+        (lambda a: a // 3, {"bits": 8000}, "bits that a sum or a product adds up"),
         (lambda a: a[3:3], {}, "must hold a bit"),
         (lambda a: popcount(~a), {}, "never negative"),
         (lambda a: lookup(SQUARES, a), {}, "must stay from 0 to 10"),

@@ -37,7 +37,10 @@ class Total(NamedTuple):
 
     def task(self) -> Task:
         heights = self.shape.heights
-        usual_depth = 3 if len(heights) == 1 else 4 if max(heights) <= 2 or not any(heights[1:]) else 5
+        if max(heights) > 2 and any(heights[1:]):
+            usual_depth = 5 + len(heights) // 128
+        else:  # a parity, a count, or two numbers
+            usual_depth = 3 if len(heights) == 1 else 4 + 2 * (len(heights) > 4097)
         return Task({"a": sum(heights)}, {"out": len(self.wanted)}, usual_depth, self._plans)
 
     def _plans(self, budget: Budget) -> list[Plan]:
@@ -71,7 +74,8 @@ def shallowest(job: Job, limits: Limits) -> Design:
 
 @lru_cache(256)
 def usual(job: Job, limits: Limits, are_stated: bool) -> Design:
-    """At the depth that `limen.build` would choose."""
+    """At about the depth that `limen.build` would choose."""
     planner = _planner(job)
-    found = None if are_stated else smallest(job, replace(limits, max_depth=planner.task.usual_depth))
-    return found or planner.choose(limits)[1]
+    depths = () if are_stated else (planner.task.usual_depth, 2 * planner.task.usual_depth)
+    designs = (smallest(job, replace(limits, max_depth=depth)) for depth in depths)
+    return next(filter(None, designs), None) or planner.choose(limits)[1]

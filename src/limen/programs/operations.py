@@ -33,9 +33,7 @@ def popcount(value: Any) -> Any:
     """The number of ones."""
     if value.signed if isinstance(value, Word) else value < 0:
         raise LimenError("popcount needs a value that is never negative; mask it first, as in x & 0xFF")
-    return (
-        Word.weighted_sum([(1, bit) for bit in value]) if isinstance(value, Word) else operator.index(value).bit_count()
-    )
+    return value.bit_count()
 
 
 def sort(values: Iterable[Any]) -> list[Any]:

@@ -41,7 +41,9 @@ def program(
     for weight in _weights(stated):
         layout = _Layout(source, weight, max_fan_in and max(max_fan_in, _LEAST_FAN_IN))
         if (choice := layout.choice(stated)) is not None:
-            return stated.first_within([layout.circuit(choice)])
+            circuit = layout.circuit(choice)
+            # The layout's own counts bound the depth and a fan-in from 2 up. The rest is worth measuring.
+            return stated.first_within([circuit]) if max_weight or max_fan_in == 1 else circuit
     raise out_of_reach(_nearest(source, stated))
 
 

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -17,11 +18,22 @@ class Linear(NamedTuple):
         return self.bias + sum(weight for i, weight in enumerate(self.weights) if row >> i & 1)
 
 
-class Recipe(NamedTuple):
+@dataclass(frozen=True)
+class Recipe:
     """Each gate is [its sum >= 0]. The result weighs the inputs and then the gates."""
 
     gates: tuple[Linear, ...]
     result: Linear
+
+    @cached_property
+    def loads(self) -> tuple[int, ...]:
+        """For each input, the greatest weight that a gate gives it."""
+        return tuple(max(map(abs, column)) for column in zip(*(gate.weights for gate in self.gates), strict=True))
+
+    @cached_property
+    def short_result(self) -> Linear:
+        """Without its weights of 0."""
+        return Linear(tuple(filter(None, self.result.weights)), self.result.bias)
 
     def fits(self, weight: int, fan_in: int) -> bool:
         sums = [[abs(own) for own in linear.weights if own] for linear in (*self.gates, self.result)]
@@ -38,8 +50,9 @@ def parity_recipe(bits: int) -> Recipe:
 @cache
 def small_recipe(bits: int, truth: int, weight: int, fan_in: int) -> Recipe | None:
     """The fewest gates, up to two, and then the shortest form, for a truth table of up to three bits."""
-    fitting = (recipe for recipe in _recipes(bits, truth) if recipe.fits(weight, fan_in))
-    return min(fitting, key=_cost, default=None)
+    recipes = [*_recipes(bits, truth)]
+    recipes += filter(None, map(_on_one_sum, recipes[:]))
+    return min((recipe for recipe in recipes if recipe.fits(weight, fan_in)), key=_cost, default=None)
 
 
 @cache
@@ -61,7 +74,21 @@ def _light_first(count: int) -> list[tuple[int, ...]]:
 
 def _cost(recipe: Recipe) -> tuple[int, ...]:
     gate_weights = sum(abs(weight) for gate in recipe.gates for weight in gate.weights)
-    return len(recipe.gates), sum(map(abs, recipe.result.weights)), gate_weights
+    sums = {gate.weights for gate in recipe.gates}
+    return len(recipe.gates), sum(map(abs, recipe.result.weights)), len(sums), gate_weights
+
+
+def _on_one_sum(recipe: Recipe) -> Recipe | None:
+    """The second gate as another step of the first one's sum, which a simulator or an export then adds up once."""
+    if len(recipe.gates) != 2:
+        return None
+    (first, second), (*weights, last), bias = recipe.gates, recipe.result.weights, recipe.result.bias
+    rows = range(1 << len(first.weights))
+    for step in (first._replace(bias=own) for own in range(-4, 4)):
+        agreements = {(step.at(row) >= 0) == (second.at(row) >= 0) for row in rows}
+        if len(agreements) == 1:
+            return Recipe((first, step), recipe.result if all(agreements) else Linear((*weights, -last), bias + last))
+    return None
 
 
 def _recipes(bits: int, truth: int) -> Iterator[Recipe]:

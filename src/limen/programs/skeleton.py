@@ -4,21 +4,20 @@ A literal is `2 * node + inverted`, and its node is a wire or a form that is kno
 """
 
 import math
-import operator
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from limen.circuit.circuit import Kind, Terms
 from limen.circuit.draft import without_zeros
 from limen.circuit.limits import Limits
 from limen.constructions.plan import AMPLE
+from limen.programs import room
 from limen.programs.jobs import Job
 from limen.programs.recipes import Linear, Recipe
 
 _LONGEST_FORM = 16  # in total weight; without a limit, chains of XORs would grow in wires and weights without end
 _HOLE_DEPTH = 4
-_ROOMY_WEIGHT, _ROOMY_FAN_IN = 16, 32  # with this much left, a construction is better off reading forms as they are
 
 
 class Row(NamedTuple):
@@ -39,6 +38,7 @@ class Hole(NamedTuple):
 class Skeleton:
     def __init__(self, inputs: int, limits: Limits) -> None:
         self.limits, self.weight, self.fan_in = limits, limits.max_weight or math.inf, limits.max_fan_in or AMPLE
+        self._safe_size = min(self.weight, self.fan_in)
         self.rows: list[Row | Hole | None] = [Row(Kind.FORM, {}, 0), *[Row(Kind.INPUT, {}, 0)] * inputs]
         self._forms: dict[int, tuple[Terms, int]] = {0: ({}, 0)}  # over wires
         self._sizes: dict[int, int] = {}  # the total weight of each form
@@ -66,20 +66,17 @@ class Skeleton:
 
     def gate(self, linear: Linear, literals: Sequence[int]) -> int:
         """[sum >= 0], which must fit the limits on distinct wires."""
-        return self._gate(linear, self._narrowed(literals, partial(self._fit, [linear])))
+        return self._gate(linear, self._narrowed(literals, [linear]))
 
     def follow(self, recipe: Recipe, literals: Sequence[int]) -> int:
         """The result reads as wires the forms that would make it long. Those are made beside its gates, in no time."""
-        operands = self._narrowed(literals, partial(self._fit, recipe.gates))
-        parts = [*operands, *(self._gate(gate, operands) for gate in recipe.gates)]
-        read = [
-            self.wire(part) if part >> 1 in self._wires else part
-            for part, weight in zip(parts, recipe.result.weights, strict=True)
-            if weight
-        ]
-        result = Linear(tuple(filter(None, recipe.result.weights)), recipe.result.bias)
-        longest = max(_LONGEST_FORM, sum(map(abs, result.weights)))
-        terms, bias = self._flat(result, self._narrowed(read, partial(self._fit, [result], longest=longest)))
+        if self._size(recipe.loads, literals) > self._safe_size:
+            literals = self._narrowed(literals, recipe.gates)
+        parts = compress([*literals, *[self._gate(gate, literals) for gate in recipe.gates]], recipe.result.weights)
+        read: Sequence[int] = [self.wire(part) if part >> 1 in self._wires else part for part in parts]
+        if self._size(recipe.short_result.weights, read) > min(self._safe_size, _LONGEST_FORM):
+            read = self._narrowed(read, [recipe.short_result], _LONGEST_FORM)
+        terms, bias = self._flat(recipe.short_result, read)
         if len(terms) <= 1 and (bias, *terms.values()) in ((0,), (1,), (0, 1), (1, -1)):
             return 2 * sum(terms) + bias
         self._forms[len(self.rows)], self._sizes[len(self.rows)] = (terms, bias), sum(map(abs, terms.values()))
@@ -87,35 +84,28 @@ class Skeleton:
 
     def hole(self, job: Job, literals: Sequence[int], width: int) -> list[int]:
         """The construction gets what is left of the limits after the forms and the repeats among its operands."""
-        operands = list(literals)
-        for narrow in (partial(map, self.wire), self._copied):
-            weight, fan_in = self._left_by(operands)
-            has_weight = weight is None or weight >= min(self.weight, _ROOMY_WEIGHT)
-            if has_weight and (fan_in is None or fan_in >= min(self.fan_in, _ROOMY_FAN_IN)):
+        for operands in self._ever_plainer(literals):
+            sums = [self._forms.get(literal >> 1, ({literal >> 1: 1}, 0))[0] for literal in operands]
+            own, weight = room.weight_left(job, sums, self.limits.max_weight)
+            if room.is_roomy(
+                weight, fan_in := room.fan_in_left(sums, self.limits.max_fan_in), self.weight, self.fan_in
+            ):
                 break
-            operands = list(narrow(operands))
-        first = self._add(Hole(job, Limits(None, *self._left_by(operands)), tuple(operands), width))
+        first = self._add(Hole(own, Limits(None, weight, fan_in), tuple(operands), width))
         self.rows += [None] * (width - 1)
         return list(range(first, first + 2 * width, 2))
 
-    def _left_by(self, literals: Sequence[int]) -> tuple[int | None, int | None]:
-        loads: Terms = {}
-        sums = [self._forms.get(literal >> 1, ({literal >> 1: 1}, 0))[0] for literal in literals]
-        for terms in sums:
-            for wire, weight in terms.items():
-                loads[wire] = loads.get(wire, 0) + abs(weight)
-        sizes, most, fan_in = [max(len(terms), 1) for terms in sums], self.limits.max_weight, self.limits.max_fan_in
-        return (
-            most and most >> (max(loads.values(), default=1) - 1).bit_length(),
-            fan_in and max(fan_in // max(sizes), fan_in - sum(sizes) + len(sizes)),
-        )
+    def _ever_plainer(self, literals: Sequence[int]) -> Iterator[Sequence[int]]:
+        yield literals
+        yield (wires := list(map(self.wire, literals)))
+        yield self._copied(wires)
 
-    def _narrowed(self, literals: Sequence[int], fits: Callable[[Sequence[int]], bool]) -> Sequence[int]:
-        """Forms become wires, the longest first, and then repeated wires are copied."""
-        while not fits(literals):
-            if not (longest := max(self._sizes.get(literal >> 1, 0) for literal in literals)):
+    def _narrowed(self, literals: Sequence[int], sums: Sequence[Linear], longest: float = math.inf) -> Sequence[int]:
+        """Until the sums fit, forms become wires, the longest first, and then repeated wires are copied."""
+        while not all(self._fits(linear, literals, longest) for linear in sums):
+            if not (most := max(self._sizes.get(literal >> 1, 0) for literal in literals)):
                 return self._copied(literals)
-            literals = [self.wire(own) if self._sizes.get(own >> 1) == longest else own for own in literals]
+            literals = [self.wire(own) if self._sizes.get(own >> 1) == most else own for own in literals]
         return literals
 
     def _copied(self, wires: Iterable[int]) -> list[int]:
@@ -126,17 +116,18 @@ class Skeleton:
             seen.add(literal >> 1)
         return copies
 
-    def _fit(self, sums: Iterable[Linear], literals: Sequence[int], longest: float = math.inf) -> bool:
-        sizes = [self._sizes.get(literal >> 1, 1) for literal in literals]
-        for linear in sums:
-            size = sum(map(operator.mul, map(abs, linear.weights), sizes))
-            if size > longest:
-                return False
-            if size > self.weight or size > self.fan_in:  # otherwise there is no need to write the forms out
-                weights = self._flat(linear, literals)[0].values()
-                if len(weights) > self.fan_in or max(map(abs, weights), default=0) > self.weight:
-                    return False
-        return True
+    def _fits(self, linear: Linear, literals: Sequence[int], longest: float) -> bool:
+        if (size := self._size(linear.weights, literals)) > longest or size <= self._safe_size:
+            return size <= longest
+        weights = self._flat(linear, literals)[0].values()
+        return len(weights) <= self.fan_in and max(map(abs, weights), default=0) <= self.weight
+
+    def _size(self, weights: Sequence[int], literals: Sequence[int]) -> int:
+        """A ceiling on both the weights and the wires of a sum, found without writing its forms out."""
+        size = 0
+        for place, weight in enumerate(weights):
+            size += abs(weight) * self._sizes.get(literals[place] >> 1, 1)
+        return size
 
     def _flat(self, linear: Linear, literals: Sequence[int]) -> tuple[Terms, int]:
         nested, bias = over_nodes(linear, literals)
@@ -167,8 +158,8 @@ def over_nodes(linear: Linear, literals: Sequence[int]) -> tuple[Terms, int]:
     """A sum of literals as a sum of their nodes. Node 0 is the constant 0."""
     terms: Terms = {}
     bias = linear.bias
-    for weight, literal in zip(linear.weights, literals, strict=True):
-        if literal & 1:
+    for place, weight in enumerate(linear.weights):
+        if (literal := literals[place]) & 1:
             bias, weight = bias + weight, -weight
         terms[literal >> 1] = terms.get(literal >> 1, 0) + weight
     terms.pop(0, None)

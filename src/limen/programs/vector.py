@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, Self
 
+from limen.circuit.circuit import MAX_INPUTS
 from limen.constructions.tasks import MAX_OPERAND_BITS, USUAL_MAX_OPERAND_BITS
 from limen.errors import LimenError, require_integer
 from limen.programs.jobs import Named
@@ -61,6 +62,11 @@ class Vector:
             return on.bitwise(partial(trace.chosen, bits[0]), off).within(low, high)
         if not others and not constant and factor > 0 and factor.bit_count() == 1:
             return cls.from_bits(trace, (FALSE,) * (factor.bit_length() - 1) + bits, signed).within(low, high)
+        require_integer(
+            "the width of a term of a sum", max(len(own.bits) for own in addends), 1, USUAL_MAX_OPERAND_BITS
+        )
+        digits = sum(len(own.bits) * own.factor.bit_count() for own in addends)
+        require_integer("the number of bits that a sum or a product adds up", digits, 1, MAX_INPUTS)
         return cls(trace, trace.results(Sum(addends, constant, width_of(low, high), low < 0, twin)), low, high)
 
     @classmethod

@@ -6,6 +6,9 @@ from functools import partial, reduce, wraps
 from itertools import product
 from typing import Any, NoReturn, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from limen.constructions.tasks import MAX_OPERAND_BITS
 from limen.errors import LimenError, require_integer
 from limen.programs.division import floor_divmod, negated_if
@@ -39,6 +42,15 @@ class Word(Vector):
 
     __slots__ = ()
     __array_priority__ = 1  # so that a NumPy integer on the left defers to the word
+
+    def __array__(self, dtype: object = None, copy: object = None) -> NDArray[np.object_]:
+        """To NumPy a word is one object, not a sequence of bits, so that a matrix can multiply a list of words."""
+        array = np.empty((), object)
+        array[()] = self
+        return array
+
+    def bit_count(self) -> "Word":
+        return Word.weighted_sum([(1, bit) for bit in (abs(self) if self.signed else self)])
 
     @_binary
     def __and__(self, other: "Word") -> "Word":
