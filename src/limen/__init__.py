@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from limen.conversion.summation import to_summation
     from limen.conversion.threshold import to_threshold
     from limen.errors import LimenError
+    from limen.exports.layers import Layers, layered
+    from limen.exports.matrices import to_matrices
+    from limen.exports.nir import to_nir
+    from limen.exports.onnx import to_onnx
+    from limen.exports.pytorch import to_torch
     from limen.formats.files import load, save
     from limen.formats.table import read_table
     from limen.formats.truth import read_truth_table
@@ -25,9 +30,15 @@ if TYPE_CHECKING:
     from limen.measuring.rates import Rates
     from limen.measuring.results import Total, merge_results
     from limen.measuring.sweeps import Curve, SweepPoint, sweep
+    from limen.programs.perceptron import from_perceptron
+    from limen.programs.program import program
+    from limen.programs.word import Word
+    from limen.proof.verification import Verdict, verify
     from limen.reliability.floor import output_floor
     from limen.reliability.hardening import harden
     from limen.simulation.simulator import Simulator
+    from limen.synthesis.compiling import Compilation, compilation, compile
+    from limen.views.drawing import draw
     from limen.views.sweep_plot import plot_sweep
     from limen.views.tradeoff_plot import plot_tradeoff
 
@@ -35,11 +46,13 @@ __all__ = [
     "Bit",
     "Builder",
     "Circuit",
+    "Compilation",
     "Curve",
     "Design",
     "FaultReport",
     "Form",
     "Guarantee",
+    "Layers",
     "LimenError",
     "Metrics",
     "Port",
@@ -50,26 +63,39 @@ __all__ = [
     "Total",
     "Tradeoff",
     "TruthTable",
+    "Verdict",
+    "Word",
     "build",
+    "compilation",
+    "compile",
     "design",
+    "draw",
     "faults",
+    "from_perceptron",
     "functions",
     "harden",
     "info",
+    "layered",
     "load",
     "merge_results",
     "output_floor",
     "paper_claims",
     "plot_sweep",
     "plot_tradeoff",
+    "program",
     "rank",
     "read_table",
     "read_truth_table",
     "save",
     "sweep",
+    "to_matrices",
+    "to_nir",
+    "to_onnx",
     "to_summation",
     "to_threshold",
+    "to_torch",
     "tradeoff",
+    "verify",
 ]
 
 # Names load on first use, so that only the commands that need Numba or SciPy wait for them.
@@ -97,6 +123,17 @@ _MODULES = {
     "reliability.floor": ["output_floor"],
     "reliability.hardening": ["harden"],
     "simulation.simulator": ["Simulator"],
+    "synthesis.compiling": ["Compilation", "compilation", "compile"],
+    "proof.verification": ["Verdict", "verify"],
+    "views.drawing": ["draw"],
+    "exports.layers": ["Layers", "layered"],
+    "exports.matrices": ["to_matrices"],
+    "exports.pytorch": ["to_torch"],
+    "exports.onnx": ["to_onnx"],
+    "exports.nir": ["to_nir"],
+    "programs.program": ["program"],
+    "programs.word": ["Word"],
+    "programs.perceptron": ["from_perceptron"],
     "views.sweep_plot": ["plot_sweep"],
     "views.tradeoff_plot": ["plot_tradeoff"],
 }

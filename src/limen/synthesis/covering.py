@@ -18,6 +18,7 @@ class Operation(Enum):
     AND = auto()
     XOR = auto()
     MAJORITY = auto()
+    SUM = auto()  # an XOR of three, then their carry
     OTHER = auto()
 
 
@@ -37,7 +38,12 @@ _COST_OF_OTHER = 150
 
 
 def covered(nodes: Table, outputs: Sequence[int], with_adders: bool) -> dict[int, Cell]:
-    """The cell of each node that needs one, in order. An AND takes in each AND that only it reads."""
+    """The cells, where an AND takes in each AND that only it reads."""
+    return _joined(cells_of(nodes, outputs, with_adders), outputs)
+
+
+def cells_of(nodes: Table, outputs: Sequence[int], with_adders: bool) -> dict[int, Cell]:
+    """The cell of each node that needs one, in order."""
     # The functions inside an adder must count as cells too, however dear, for its cuts to be found.
     costs = np.where(cells.matches()["cost"] < cells.NO_CELL, _COST_OF_OTHER, cells.NO_CELL).astype(np.int32)
     for truth, cell in _matches().items():
@@ -47,7 +53,7 @@ def covered(nodes: Table, outputs: Sequence[int], with_adders: bool) -> dict[int
     for node, cut in zip(needed.tolist(), cuts.tolist(), strict=True):
         cell = _matches().get(cut[TRUTH]) or Cell(Operation.OTHER, (0, 2, 4), 0, cut[TRUTH])
         found[node] = cell._replace(literals=tuple(2 * cut[place >> 1] + (place & 1) for place in cell.literals))
-    return _joined(_paired(found), outputs)
+    return paired(found)
 
 
 @cache
@@ -65,7 +71,7 @@ def _matches() -> dict[int, Cell]:
     return found
 
 
-def _paired(found: dict[int, Cell]) -> dict[int, Cell]:
+def paired(found: dict[int, Cell]) -> dict[int, Cell]:
     """An XOR inverts its operands as a carry of the same ones does, so that the two can share that gate."""
 
     def nodes(cell: Cell) -> frozenset[int]:

@@ -1,6 +1,7 @@
 """Finds the lightest single gate that computes a table, if there is one."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,6 @@ from numpy.typing import NDArray
 from limen.circuit.builder import Builder
 from limen.circuit.form import Bit
 from limen.constructions.lookup.line import Values, inputs_of
-from limen.constructions.lookup.orders import cofactors, sums
 from limen.constructions.plan import Plan
 
 _NEW_CONSTRAINTS = 16  # for each value, in a round
@@ -17,48 +17,54 @@ _MOST_NODES = 2_000  # of branch and bound; unlike a time limit, it gives the sa
 
 def threshold_plans(row: Values) -> Iterator[Plan]:
     inputs = inputs_of(row)
+    if found := lightest_gate(row.reshape([2] * inputs).T):
+        yield Plan("threshold", partial(one_gate, *found), 1, 1, max(map(abs, found[0])), inputs)
+
+
+def one_gate(weights: Sequence[int], threshold: int, builder: Builder, bits: Sequence[Bit]) -> list[Bit]:
+    return [builder.at_least(builder.sum(w * bit for w, bit in zip(weights, bits, strict=True)), threshold)]
+
+
+def lightest_gate(grid: Values) -> tuple[list[int], int] | None:
+    """A weight for each axis and a threshold, which the weighted indices of just the ones reach.
+
+    Solve for a few entries, add those that the answer gets most wrong, and repeat: in reals, then in integers.
+    """
     signs = []
-    for off, on in (cofactors(row, i) for i in range(inputs)):
-        if (off > on).any() and (off < on).any():
-            return  # an input that can turn the output both on and off has no weight that will do
-        signs.append(-1 if (off > on).any() else 1)
-    if not (weights := _least_weights(row, signs)):
-        return
-    threshold = int(sums(np.array(weights))[row].min())
-
-    def make(builder: Builder, bits: Sequence[Bit]) -> list[Bit]:
-        return [builder.at_least(builder.sum(w * bit for w, bit in zip(weights, bits, strict=True)), threshold)]
-
-    yield Plan("threshold", make, 1, 1, max(map(abs, weights)), inputs)
-
-
-def _least_weights(row: Values, signs: Sequence[int]) -> list[int] | None:
-    """Solve for a few entries, add those that the answer gets most wrong, and repeat: in reals, then in integers."""
+    for steps in (np.diff(grid.view(np.int8), axis=axis) for axis in range(grid.ndim)):
+        if steps.min(initial=0) < 0 < steps.max():
+            return None  # an input that can turn the output both on and off has no weight that will do
+        signs.append(-1 if steps.min(initial=0) < 0 else 1)
+    row = grid.T.ravel()
+    if row.all() or not row.any():
+        return None
     sides = [np.flatnonzero(~row), np.flatnonzero(row)]
     entries = np.array([side[0] for side in sides])
     for integral in (False, True):
         while True:
-            if (found := _solve(row, signs, entries, integral)) is None:
+            indices = np.transpose(np.unravel_index(entries, grid.shape, order="F"))
+            if (weights := _solve(indices, row[entries], signs, integral)) is None:
                 return None
-            weights = found
-            totals = sums(weights)
+            totals = reduce(np.add.outer, map(np.multiply, weights[::-1], map(np.arange, grid.shape[::-1]))).ravel()
             zeros, ones = totals[sides[0]], totals[sides[1]]
             if ones.min() - zeros.max() > 0.99:  # the sums of integers are exact
                 break
             entries = np.union1d(entries, [*sides[0][_least(-zeros)], *sides[1][_least(ones)]])
-    return [int(weight) for weight in weights]
+    return [int(weight) for weight in weights], int(ones.min())
 
 
 def _least(totals: NDArray[np.float64]) -> NDArray[np.intp]:
     return np.argpartition(totals, min(_NEW_CONSTRAINTS, len(totals)) - 1)[:_NEW_CONSTRAINTS]
 
 
-def _solve(row: Values, signs: Sequence[int], entries: NDArray[np.intp], integral: bool) -> NDArray[np.float64] | None:
+def _solve(
+    indices: NDArray[np.intp], is_one: Values, signs: Sequence[int], integral: bool
+) -> NDArray[np.float64] | None:
     """The unknowns are the weights' sizes, the threshold, and a bound on those sizes, which is minimised."""
     from scipy.optimize import Bounds, LinearConstraint, milp  # slow to import, and few tables get this far
 
-    inputs, is_one = len(signs), row[entries]
-    margins = np.c_[(entries[:, None] >> np.arange(inputs) & 1) * signs, np.tile([-1, 0], (len(entries), 1))]
+    inputs = len(signs)
+    margins = np.c_[indices * signs, np.tile([-1, 0], (len(indices), 1))]
     constraints = [
         LinearConstraint(margins, np.where(is_one, 0, -np.inf), np.where(is_one, np.inf, -1)),
         LinearConstraint(np.c_[np.eye(inputs), np.tile([0, -1], (inputs, 1))], ub=0),

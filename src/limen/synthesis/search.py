@@ -1,0 +1,86 @@
+"""Maps and polishes nets, and keeps the best, for as long as the effort lasts.
+
+Effort is counted in work and not in time, so that the same input gives the same output on any machine.
+"""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import NamedTuple
+
+from limen.constructions.plan import Budget
+from limen.synthesis.mapping.mapper import Mapper
+from limen.synthesis.net import Net
+from limen.synthesis.polishing.sweep import Reach, swept
+
+
+def log(*a):
+    if os.environ.get("LOG"): print(f"{time.process_time():.1f}", *a, flush=True)
+Progress = Callable[[int, int], None]
+
+NEAR, WIDE, FAR = Reach(10, 40), Reach(12, 50), Reach(14, 64)
+_MAP_WORK = 2  # for each node; a unit is about 40 microseconds
+_SWEEP_WORK = {NEAR: 12, WIDE: 25, FAR: 75}  # for each gate
+_FIRST_WORK, _RAMP, _USUAL_WORK, _LEAST_WORK = 100_000, 100, 600_000, 12
+_LEAST_GAIN = 0.01  # of a sweep, for another to follow at once
+
+
+class Rank(NamedTuple):
+    excess_depth: int
+    gates: int
+    wires: int
+
+
+class Search:
+    def __init__(self, budget: Budget, gates: int, effort: float, progress: Progress | None) -> None:
+        """The work allowed grows with the source's `gates`: fast at first, and then in step with one pass."""
+        self.budget, self.effort, self.random = budget, effort, Random(0)
+        work = max(min(_FIRST_WORK + _RAMP * gates, _USUAL_WORK), _LEAST_WORK * gates)
+        self._work, self._spent, self._progress = int(effort * work), 0, progress
+
+    def has_spent(self, share: float) -> bool:
+        return self._spent >= share * self._work
+
+    def can_afford(self, net: Net, reach: Reach, sweeps: int = 1) -> bool:
+        return self._spent + sweeps * _SWEEP_WORK[reach] * net.size()[0] <= self._work
+
+    def spend(self, work: int) -> None:
+        self._spent += work
+        if self._progress:
+            self._progress(min(self._spent, self._work), self._work)
+
+    def rank(self, net: Net) -> Rank:
+        return Rank(max(net.depth() - self.budget.depth, 0), *net.size())
+
+    def mapped(self, net: Net, fan_in: int | None = None) -> Net:
+        self.spend(_MAP_WORK * len(net.gates))
+        return Mapper(net, self.budget._replace(fan_in=fan_in or self.budget.fan_in)).mapped(self.budget.depth)
+
+    def hurried(self, net: Net) -> Net:
+        """A mapped net that is too deep, made shallower for as long as that works."""
+        while excess := self.rank(net).excess_depth:
+            shallower = self.mapped(self._swept(net, self.budget, WIDE if self.can_afford(net, WIDE, 8) else NEAR))
+            if self.rank(shallower).excess_depth >= excess:
+                break
+            net = shallower
+        return net
+
+    def polished(self, net: Net, reach: Reach, fan_in: int | None = None) -> Net:
+        """One sweep, and more while they pay. The net gets no deeper than it is, or than the budget."""
+        budget = Budget(max(net.depth(), self.budget.depth), self.budget.weight, fan_in or self.budget.fan_in)
+        while True:
+            before, net = net.size()[0], self._swept(net, budget, reach)
+            if net.size()[0] >= (1 - _LEAST_GAIN) * before or not self.can_afford(net, reach):
+                return net
+
+    def in_stages(self, net: Net, fan_ins: Sequence[int], reach: Reach) -> Net:
+        """Narrow gates fit in windows, where wide ones do not. So polishing them first finds more."""
+        for fan_in in fan_ins:
+            if fan_in < self.budget.fan_in:
+                net = self.polished(self.mapped(net, fan_in), reach, fan_in)
+        return self.polished(self.hurried(self.mapped(net)), reach)
+
+    def _swept(self, net: Net, budget: Budget, reach: Reach) -> Net:
+        self.spend(_SWEEP_WORK[reach] * net.size()[0])
+        return swept(net, budget, reach, self.random)

@@ -1,0 +1,1 @@
+"""Different nets for one function, from which the mapper starts."""

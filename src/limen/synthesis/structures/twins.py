@@ -1,0 +1,73 @@
+"""Finds nodes that are equal on every input, however far apart: simulation proposes, and SAT proves."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from limen.logic.network import FALSE, LEAF, MAJORITY, XOR, Network
+from limen.proof.deadline import Deadline
+from limen.proof.miter import Miter
+from limen.proof.signatures import Signatures
+from limen.proof.solver import Definition, Solver
+from limen.proof.vectors import neighbours, telling_vectors
+from limen.simulation.lanes import BLOCK_WORDS
+from limen.synthesis.structures.logic import Logic
+
+_BATCHES = 24
+_CONFLICTS = 100  # for one question; unlike a time limit, it gives the same answer on every machine
+_MOST_MISSES = 300  # questions that prove nothing, after which the rest go unasked
+
+
+class Twins:
+    def __init__(self, logic: Logic, nodes: list[int]) -> None:
+        """`nodes` start with the constant. Only they are compared, each with those before it."""
+        self._inputs, self._misses = range(1, logic.inputs + 1), 0
+        self._signatures = Signatures(Miter(logic.network, [2 * node for node in self._inputs], []), nodes)
+        for batch in islice(telling_vectors(logic.ports, BLOCK_WORDS), _BATCHES):
+            self._signatures.observe(batch)
+        rows = enumerate(logic.network.table().tolist())
+        self._definitions: dict[int, Definition] = {n: (2 * n, row[0], row[1:]) for n, row in rows if row[0] != LEAF}
+        self._solver = Solver(self._definitions)
+
+    def first(self, literal: int) -> int:
+        """The first literal that is proved equal to this one, which may be itself."""
+        node = literal >> 1
+        while (alike := self._signatures.first_alike(node)) != 2 * node and self._misses < _MOST_MISSES:
+            if (can_differ := self._can_differ(2 * node, alike)) is False:
+                self.join(node, alike)
+                return alike ^ literal & 1
+            self._misses += 1
+            if not can_differ:
+                break
+            self._signatures.observe(neighbours(len(self._inputs), self._solver.values(self._inputs)))
+        return literal
+
+    def join(self, node: int, literal: int) -> None:
+        """Take a node to equal an earlier literal, so that later questions need not look at its own logic."""
+        self._definitions[node] = (2 * node, XOR, (FALSE, FALSE, literal))
+
+    def _can_differ(self, a: int, b: int) -> bool | None:
+        for case in ([a, b ^ 1], [a ^ 1, b]):
+            if (answer := self._solver.satisfiable(case, _CONFLICTS, Deadline())) is not False:
+                return answer
+        return False
+
+
+def merged(logic: Logic) -> Logic:
+    """The same logic with each node replaced by its first twin."""
+    rows, network = list(logic.rows()), Network()
+    copies = dict(enumerate([FALSE, *network.leaves(logic.inputs)]))
+    twins = Twins(logic, [*copies, *(node for node, _, _ in rows)])
+
+    def copied(literals: Sequence[int]) -> list[int]:
+        return [copies[literal >> 1] ^ literal & 1 for literal in literals]
+
+    firsts = {copy >> 1: 2 * node for node, copy in copies.items()}  # the first twin of each node of the copy
+    for node, kind, operands in rows:
+        copy = (network.majority if kind == MAJORITY else network.xor)(*copied(operands))
+        if copy >> 1 not in firsts:
+            firsts[copy >> 1] = twins.first(2 * node) ^ copy & 1
+        if (twin := firsts[copy >> 1] ^ copy & 1) != 2 * node:
+            twins.join(node, twin)
+            (copy,) = copied([twin])
+        copies[node] = copy
+    return Logic(network, logic.ports, copied(logic.outputs))
