@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from limen.cli.main import main
@@ -59,6 +60,14 @@ def test_build_export_and_run_a_table(cli, report):
     assert cli("run s.th --inputs in.csv") == (0, "out\n1\n0\n1\n0\n", "")
     assert report("run s.th --inputs in.csv") == {"out": [1, 0, 1, 0]}
     assert cli("run s.th a=7") == (0, "out  1\n", "")
+
+
+def test_info_counts_the_layers_that_export_writes(report):
+    report("export m.bench -o m.npz")
+    figures = report("info m.bench --layered")
+    with np.load("m.npz") as file:
+        widths = [len(file[f"bias_{layer}"]) for layer in range(file["depth"])]
+    assert (figures["layered_neurons"], figures["layered_depth"]) == (sum(widths), len(widths))
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,10 @@ def bound_text(bound: float) -> str:
     return f"{float(Context(3, ROUND_CEILING).create_decimal(bound)):g}"
 
 
+def percent_text(chance: float) -> str:
+    return f"{100 * chance:.3g}%"
+
+
 def describe_ports(ports: Sequence["Port"]) -> str:
     """For people: the first few ports, with their widths."""
     names = listing(map(_described, ports))

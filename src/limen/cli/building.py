@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _NAMES = "parity, majority, symmetric, popcount, table, compare, equal, add, subtract, sum, multiply, divide or sort."
 Function = Annotated[str, Argument(metavar="FUNCTION", help=_NAMES)]
-File = Annotated[Path | None, Argument(metavar="[FILE]", help="For table: a .truth file, or a row for each input.")]
+File = Annotated[Path | None, Argument(metavar="FILE", help="For table: a .truth file, or a row for each input.")]
 Bits = Annotated[str | None, Option(metavar="N", help="The width of the input, or of each operand, as 32 or 32,8.")]
 Operands = Annotated[int | None, Option(help="For sum and sort: how many numbers; by default, as many as --bits.")]
 Signed = Annotated[bool, Option("--signed", help="Operands are in two's complement.")]
@@ -68,7 +68,7 @@ def tradeoff(
     out: Plot = None,
     as_json: Json = False,
 ) -> None:
-    """Show what depth and weight buy in gates, beside the paper's constructions."""
+    """Show what depth and weight buy in gates, beside the paper."""
     request = _request(file, bits, operands, signed, counts, weights, max_depth, max_weight, max_fan_in)
     with progress_bar("circuits") as progress:
         found = limen.tradeoff(function, progress=progress, **request)

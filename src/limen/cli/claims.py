@@ -5,6 +5,7 @@ import textwrap
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+import limen
 from limen.cli.options import Json
 
 if TYPE_CHECKING:
@@ -13,9 +14,7 @@ if TYPE_CHECKING:
 
 def paper(as_json: Json = False) -> None:
     """Measure the claims of the depth-size paper."""
-    from limen.claims import paper_claims
-
-    sections = paper_claims()
+    sections = limen.paper_claims()
     if as_json:
         print(json.dumps({"sections": [asdict(section) for section in sections]}))
     else:

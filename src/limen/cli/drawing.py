@@ -13,7 +13,7 @@ def draw(
     path: CircuitFile,
     out: Picture,
     assignments: Annotated[
-        list[str] | None, Argument(metavar="[PORT=VALUE]...", help="An input, to light the gates that give 1.")
+        list[str] | None, Argument(metavar="PORT=VALUE", help="An input, to light the gates that give 1.")
     ] = None,
     summary: Annotated[
         bool | None, Option("--summary/--gates", help="Chart the layers, or draw every gate; by default, by size.")
@@ -21,7 +21,7 @@ def draw(
     cut_latches: CutLatches = False,
     as_json: Json = False,
 ) -> None:
-    """Draw a small circuit gate by gate, or a large one as a summary by layer."""
+    """Draw a small circuit gate by gate, or a large one by layer."""
     inputs = parse_assignments(assignments) if assignments else None
     picture = limen.draw(limen.load(path, cut_latches=cut_latches), out, inputs=inputs, summary=summary)
     rows = [("drawn", "a summary by layer" if picture.is_summary else "every gate"), ("saved to", str(out))]

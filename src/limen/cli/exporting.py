@@ -31,10 +31,10 @@ def export(
         raise limen.LimenError(f"{out}: this format holds threshold gates only; write summation gates to a .limen file")
     source = limen.load(path, cut_latches=cut_latches)
     written = _in_gates(source, gates) if gates else as_written(source, out)
-    deliver(source, written, out, as_json, form=form, encoding=encoding, sparse=sparse, name=name)
+    deliver_export(source, written, out, as_json, form=form, encoding=encoding, sparse=sparse, name=name)
 
 
-def deliver(source: "limen.Circuit", written: "limen.Circuit", out: Path, as_json: bool, **options: Any) -> None:
+def deliver_export(source: "limen.Circuit", written: "limen.Circuit", out: Path, as_json: bool, **options: Any) -> None:
     """Save `written`, which is `source` or its conversion, and report on what was saved."""
     is_converted = written is not source
     report = reports.of_circuit(written, source if is_converted else None)
@@ -47,11 +47,10 @@ def deliver(source: "limen.Circuit", written: "limen.Circuit", out: Path, as_jso
 def _in_gates(circuit: "limen.Circuit", gates: str) -> "limen.Circuit":
     """A circuit with nothing to convert stays as it is, and so keeps its bound."""
     from limen.circuit.circuit import Kind
-    from limen.conversion.summation import to_summation
-    from limen.conversion.threshold import to_threshold
 
-    unwanted, convert = (Kind.SUMMATION, to_threshold) if gates == "threshold" else (Kind.THRESHOLD, to_summation)
-    return convert(circuit) if unwanted in circuit.kinds else circuit
+    if gates == "threshold":
+        return limen.to_threshold(circuit) if Kind.SUMMATION in circuit.kinds else circuit
+    return limen.to_summation(circuit) if Kind.THRESHOLD in circuit.kinds else circuit
 
 
 def _conversion_note(source: "limen.Circuit", written: "limen.Circuit") -> str:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import limen
-from limen.cli.reports import Report, bound_text
+from limen.cli.reports import Report
+from limen.display import bound_text, percent_text
 from limen.errors import listing
 
 _ZERO_NOTE = "<x: no trial failed, and x is the upper end of the 95% interval."
@@ -40,7 +41,7 @@ def of_faults(circuit: "limen.Circuit", report: "limen.FaultReport") -> Report:
     if (exact := report.exact_internal_failure_rate) is not None:
         rows.append(("exact", f"{exact:.6g}: the chance that damage can cause an internal failure on some input"))
     if floor:
-        rows.append(("output floor", f"{100 * floor:.3g}% of trials damage an output gate itself"))
+        rows.append(("output floor", f"{percent_text(floor)} of trials damage an output gate itself"))
     return Report(asdict(report) | {"output_floor": floor}, rows)
 
 

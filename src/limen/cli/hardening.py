@@ -6,16 +6,7 @@ from typer import Option
 
 import limen
 from limen.cli import exporting, reports
-from limen.cli.options import (
-    CircuitFile,
-    CutLatches,
-    FaultRate,
-    Json,
-    MaxDepth,
-    MaxFanIn,
-    MaxWeight,
-    OptionalOut,
-)
+from limen.cli.options import CircuitFile, CutLatches, FaultRate, Json, MaxDepth, MaxFanIn, MaxWeight, OptionalOut
 
 
 def harden(
@@ -54,6 +45,6 @@ def harden(
         max_fan_in=max_fan_in,
     )
     if out and (written := as_written(hardened, out)) is not hardened:
-        exporting.deliver(hardened, written, out, as_json)
+        exporting.deliver_export(hardened, written, out, as_json)
     else:
         reports.deliver(reports.of_circuit(hardened, source), hardened, out, as_json)

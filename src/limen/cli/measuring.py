@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -73,10 +72,8 @@ def faults(
     """Damage gates at random, and count the failures."""
     from limen.measuring.campaign import most_trials
 
-    circuit, most = (
-        limen.load(path, cut_latches=cut_latches),
-        most_trials(trials, any_input, bool(stop_failures or stop_internal_failures)),
-    )
+    circuit = limen.load(path, cut_latches=cut_latches)
+    most = most_trials(trials, any_input, bool(stop_failures or stop_internal_failures))
     with progress_bar("trials") as progress:
         report = limen.faults(
             circuit,
@@ -97,7 +94,7 @@ def faults(
 
 
 def sweep(
-    paths: Annotated[list[Path], Argument(metavar="CIRCUIT...", help="One or more circuit files.")],
+    paths: Annotated[list[Path], Argument(metavar="CIRCUIT", help="One or more circuit files.")],
     fault_rates: Annotated[str | None, Option(help="As 0.01,0.1; by default, ten from 0.0001 to 0.3.")] = None,
     variants: Annotated[str, Option(help="What to make of each circuit that has no bound.")] = "plain,triple,hardened",
     harden_at: Annotated[
@@ -167,12 +164,9 @@ def rank(
 
 
 def merge(
-    paths: Annotated[list[Path], Argument(metavar="FILE...", help="Results files.")],
+    paths: Annotated[list[Path], Argument(metavar="FILE", help="Results files.")],
     out: Annotated[Path | None, Option("-o", "--out", help="The results file to merge them into.")] = None,
     as_json: Json = False,
 ) -> None:
     """Add up the results files of campaigns, counting each trial once."""
     fault_reports.of_totals(limen.merge_results(*paths, out=out), out).show(as_json)
-
-
-COMMANDS: list[Callable[..., None]] = [faults, sweep, rank, merge]

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import limen
-from limen.display import bound_text as bound_text
-from limen.display import describe_ports, figure_text
+from limen.display import bound_text, describe_ports, figure_text, percent_text
 
 
 @dataclass
@@ -75,7 +74,7 @@ def _guarantee_rows(guarantee: "limen.Guarantee", floor: float, output_cables: b
     width = guarantee.cable_width
     size = f"{width:,} whole copies" if guarantee.method == "modular" else f"cables of at most {width:,} wires"
     remark = (
-        f"{_percent(floor)} of runs damage an output gate itself, which no circuit can prevent. "
+        f"{percent_text(floor)} of runs damage an output gate itself, which no circuit can prevent. "
         "Harden with --outputs cables to remove this floor."
     )
     return [
@@ -90,7 +89,3 @@ def _guarantee_rows(guarantee: "limen.Guarantee", floor: float, output_cables: b
             remark if floor else "none" + ": a reliable reader votes on each cable." * output_cables,
         ),
     ]
-
-
-def _percent(chance: float) -> str:
-    return f"{100 * chance:.3g}%"

@@ -14,6 +14,7 @@ from limen.circuit.origin import with_origin
 from limen.constructions.bisection import least_value
 from limen.constructions.plan import AMPLE, Budget, Offer, Plan, best_offer
 from limen.constructions.tasks import Operands, Task, task_for
+from limen.display import Tabular
 from limen.errors import LimenError, require_choice
 from limen.garbage import without_collection
 
@@ -36,7 +37,7 @@ class Request(Operands, total=False):
 
 
 @dataclass(frozen=True)
-class Design:
+class Design(Tabular):
     """A circuit, the name of its construction, and the limits in force, whether stated or chosen."""
 
     circuit: Circuit

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from scipy.special import betaincinv
 
+from limen.display import Tabular
+
 CONFIDENCE = 0.95
 
 Interval = tuple[float, float]
@@ -20,7 +22,7 @@ class Tally(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rates:
+class Rates(Tabular):
     """A failure is any wrong output. An internal one is an output gate that is wrong before its own damage."""
 
     trials: int

@@ -11,6 +11,7 @@ from typing import NamedTuple, get_type_hints
 
 from limen.errors import LimenError
 from limen.formats.files import StrPath, errors_naming, read_bytes, replacing
+from limen.formats.text import LineError
 from limen.measuring.rates import Rates, Tally, rate_fields
 
 VERSION = 1
@@ -94,7 +95,7 @@ def read_rows(*paths: StrPath) -> Rows:
                     if (row := _parse(line)) and rows.setdefault(*row) != row[1]:
                         raise LimenError("an earlier row has other counts for the same trials")
                 except LimenError as error:
-                    raise LimenError(f"line {number}: {error}") from None
+                    raise LineError(number, error) from None
     return rows
 
 

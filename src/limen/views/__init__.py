@@ -1,1 +1,1 @@
-"""Pictures of results."""
+"""Drawings of circuits, and plots of results."""

@@ -11,9 +11,10 @@ from limen.circuit.circuit import Circuit, Kind
 from limen.circuit.ports import wire_names
 from limen.errors import LimenError
 from limen.views.saving import DPI
+from limen.views.style import BLACK, RED
 from limen.views.wiring import Wiring
 
-_INK, _NEGATIVE, _FAINT, _FAINT_NEGATIVE = "#222222", "#c1272d", "#b4b4b4", "#eab3b5"
+_INK, _NEGATIVE, _FAINT, _FAINT_NEGATIVE = BLACK, RED, "#b4b4b4", "#eab3b5"
 _LIT, _SHARED = "#ffd75e", "#e4eef6"
 _FONT = 'fontname="Helvetica,Arial,sans-serif"'
 _LONGEST_NAME = 40

@@ -8,12 +8,12 @@ import numpy as np
 from limen.circuit.circuit import Circuit, Kind
 from limen.circuit.metrics import measure_layers
 from limen.display import figure_text
+from limen.views.style import BLUE, ORANGE, lighten_frame
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_BAR, _LIT = "#0072b2", "#e69f00"
 _MOST_BARS, _MOST_LABELS = 80, 12
 
 
@@ -34,7 +34,7 @@ def summary_figure(circuit: Circuit, values: list[int] | None) -> "Figure":
     _bars(weight, "bits of the\nlargest weight", [layer.max_weight.bit_length() for layer in layers])
     if values is not None:
         firing = [depths[node] for node in np.flatnonzero(circuit.kinds == Kind.THRESHOLD).tolist() if values[node]]
-        _fill(gates, np.bincount(firing, minlength=len(layers) + 1)[1:].tolist(), _LIT, "gates that give 1")
+        _fill(gates, np.bincount(firing, minlength=len(layers) + 1)[1:].tolist(), ORANGE, "gates that give 1")
         gates.legend(frameon=False, loc="lower right", bbox_to_anchor=(1, 0.97))
     weight.set(xlabel="layer", xlim=(0.4, max(len(layers), 1) + 0.6))
     weight.xaxis.set_major_locator(ticker.MaxNLocator(_MOST_LABELS, integer=True, min_n_ticks=1))
@@ -46,12 +46,11 @@ def summary_figure(circuit: Circuit, values: list[int] | None) -> "Figure":
 
 
 def _bars(axes: "Axes", label: str, heights: list[int]) -> None:
-    _fill(axes, heights, _BAR)
+    _fill(axes, heights, BLUE)
     for layer, height in enumerate(heights if len(heights) <= _MOST_LABELS else (), start=1):
         axes.annotate(f"{height:,}", (layer, height), (0, 2), textcoords="offset points", ha="center", fontsize=8)
     axes.set(ylabel=label, ylim=(0, math.ceil(1.2 * max(heights, default=0)) or 1), axisbelow=True)
-    axes.grid(axis="y", alpha=0.25)
-    axes.spines[["top", "right"]].set_visible(False)
+    lighten_frame(axes, grid="y")
 
 
 def _fill(axes: "Axes", heights: list[int], colour: str, label: str | None = None) -> None:

@@ -9,11 +9,12 @@ from limen.errors import LimenError
 from limen.formats.files import StrPath
 from limen.measuring.sweeps import Curve, bound_at
 from limen.views.saving import rendered, save_picture
+from limen.views.style import BLACK, BLUE, GREEN, ORANGE, PINK, lighten_frame
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_COLOURS = ("#222222", "#e69f00", "#0072b2", "#009e73", "#cc79a7")  # told apart with any colour vision
+_COLOURS = (BLACK, ORANGE, BLUE, GREEN, PINK)
 _LEAST_SHOWN = 1e-12
 
 
@@ -46,8 +47,7 @@ def _draw_panel(axes: "Axes", curves: list[Curve]) -> None:
         _draw_bound(axes, curve, colour, name)
     if not all(report.internal_failures for report in reports):
         axes.plot([], [], "v", color="grey", fillstyle="none", label="no failure seen:\n95% upper limit")
-    axes.grid(alpha=0.25)
-    axes.spines[["top", "right"]].set_visible(False)
+    lighten_frame(axes)
     axes.legend(loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False)
 
 

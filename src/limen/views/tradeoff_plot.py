@@ -8,12 +8,12 @@ from limen.constructions.frontier import Point, Tradeoff
 from limen.formats.files import StrPath
 from limen.integers import short_integer
 from limen.views.saving import rendered, save_picture
+from limen.views.style import BLACK, BLUE, GREEN, ORANGE, PINK, RED, lighten_frame
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_COLOURS = ("#222222", "#0072b2", "#009e73", "#e69f00", "#cc79a7")  # told apart with any colour vision
-_PAPER_COLOUR = "#c1272d"
+_COLOURS = (BLACK, BLUE, GREEN, ORANGE, PINK)
 
 
 def plot_tradeoff(tradeoff: Tradeoff, path: StrPath) -> None:
@@ -30,8 +30,7 @@ def plot_tradeoff(tradeoff: Tradeoff, path: StrPath) -> None:
     axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high > 8 * low else (1, 1.5, 2, 3, 4, 5, 7)))
     axes.yaxis.set_major_formatter("{x:,.10g}")
     axes.yaxis.set_minor_locator(ticker.NullLocator())
-    axes.grid(alpha=0.25)
-    axes.spines[["top", "right"]].set_visible(False)
+    lighten_frame(axes)
     figure.legend(loc="outside right center", frameon=False)
     save_picture(path, partial(rendered, figure))
 
@@ -50,7 +49,7 @@ def _draw_paper(axes: "Axes", points: list[Point]) -> None:
         own = [point for point in points if point.construction == name]
         weights = short_integer(max(point.metrics.max_weight for point in own))
         label = f"Paper: {name.replace('-', ' ').capitalize()},\nweights ≤ {weights}"
-        axes.plot(*_coordinates(own), marker, color=_PAPER_COLOUR, fillstyle="none", markersize=9, label=label)
+        axes.plot(*_coordinates(own), marker, color=RED, fillstyle="none", markersize=9, label=label)
 
 
 def _coordinates(points: list[Point]) -> tuple[list[int], list[int]]:
