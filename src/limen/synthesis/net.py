@@ -48,6 +48,17 @@ def plain_gate(terms: Terms, bias: int) -> Gate:
     return Gate(terms, bias, bias + (total - size) // 2, bias + (total + size) // 2)
 
 
+def merged_terms(weighted: Iterable[tuple[int, int]], bias: int) -> tuple[Terms, int]:
+    """A sum of (literal, weight) pairs as one over nodes, in their order."""
+    terms: Terms = {}
+    for literal, weight in weighted:
+        if literal & 1:
+            bias, weight = bias + weight, -weight
+        terms[literal >> 1] = terms.get(literal >> 1, 0) + weight
+    terms.pop(FALSE, None)
+    return dict(sorted(without_zeros(terms).items())), bias
+
+
 NO_GATE = Gate({}, -1, -1, 0)
 
 
@@ -80,13 +91,7 @@ class Net:
 
     def add(self, weighted: Iterable[tuple[int, int]], bias: int, span: tuple[int, int] | None = None) -> int:
         """The literal of [bias + sum of weight * literal >= 0], given (literal, weight) pairs and the sum's range."""
-        terms: Terms = {}
-        for literal, weight in weighted:
-            if literal & 1:
-                bias, weight = bias + weight, -weight
-            terms[literal >> 1] = terms.get(literal >> 1, 0) + weight
-        terms.pop(FALSE, None)
-        terms, bias, low, high = plain_gate(dict(sorted(without_zeros(terms).items())), bias)
+        terms, bias, low, high = plain_gate(*merged_terms(weighted, bias))
         if span:
             low, high = max(low, span[0]), min(high, span[1])
         if low >= 0 or high < 0:

@@ -1,6 +1,5 @@
 """The nets from which the search may start: the likely ones, and shallower ones if those miss the depth."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -8,16 +7,17 @@ from typing import NamedTuple
 from limen.synthesis.mapping.mapper import Mapper
 from limen.synthesis.net import Net
 from limen.synthesis.search import NEAR, Rank, Search, log
-from limen.synthesis.structures.logic import Logic, balanced, resubstituted
+from limen.synthesis.structures.logic import Logic, balanced, minimised, resubstituted
 from limen.synthesis.structures.shapes import Shapes
 from limen.synthesis.structures.splitting import split
 from limen.synthesis.structures.twins import merged
 
 _DEEPEST_BLOCK = 64  # deeper plans save next to nothing, and take longer to find
 _USUAL_BLOCK = 8
-_SPARE_DEPTH = 1.25  # the least depth is by far the dearest
+_SPARE_LAYERS = 4  # the least depth is by far the dearest
 _HASTENINGS = (1, 1, 2, 4, 8, 16, 32, 64)  # layers, each on top of the last
 _LOGIC_WORK = 4  # for each cell
+_MINIMISING_WORK = 10  # for each node
 _SHARE_OF_WORK = 0.3
 
 
@@ -43,7 +43,8 @@ class Starts:
         budget = self._search.budget
         nets = [split(net, budget._replace(depth=_USUAL_BLOCK)) for net in self._nets]
         nets += [self._shapes.net(self._shapes.sum_blocks(_USUAL_BLOCK))] if self._shapes else []
-        return math.ceil(_SPARE_DEPTH * min(Mapper(net, budget).least_depth for net in nets))
+        least = min(Mapper(net, budget).least_depth for net in nets)
+        return least + max(least // 4, _SPARE_LAYERS)
 
     def explore(self) -> None:
         for net in self._likely():
@@ -99,6 +100,12 @@ class Starts:
             yield split(net, budget._replace(depth=min(max(budget.depth // max(net.depth(), 1), 1), _DEEPEST_BLOCK)))
         if shapes and blocks:
             yield shapes.net()
+        if self.logic and not self._search.has_spent(_SHARE_OF_WORK):
+            for logic in minimised(self.logic):
+                self._search.spend(_MINIMISING_WORK * len(logic.network.table()))
+                if self._search.has_spent(_SHARE_OF_WORK):
+                    break
+            yield (shapes := self.shapes_of(logic)).net(shapes.sum_blocks(depths[len(depths) // 2]))
 
     def _shallower(self) -> Iterator[Net]:
         budget, depths = self._search.budget, self.block_depths()

@@ -4,7 +4,7 @@ Each rule proposes cells. Where a node is proved to have a proposed cell's funct
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -20,23 +20,23 @@ Cells = dict[int, Cell]
 class Proposal(NamedTuple):
     literal: int
     cell: Cell  # which computes the literal
-    only_for: int | None = None  # a node, if the cell is right only where that node has the literal's function
+    among: Container[int] | None = None  # the nodes that may take it, if not all
 
 
 def with_whole_adders(logic: Logic, cells: Cells) -> Cells:
-    rule: Callable[[Network, Cells], Iterator[Proposal]]
-    for rule in (_sums, _carries, _sums, _joined_carries, _conditional_sums):
+    for rule in (_sums, _carries, _sums, _hidden_carries, _joined_carries, _conditional_sums):
         known = dict(cells)  # a rule may add the cells that its proposals read
         if not (proposals := list(rule(logic.network, known))):
             continue
         nodes = dict.fromkeys([*range(logic.inputs + 1), *cells, *(literal >> 1 for literal, _, _ in proposals)])
-        twins, settled, preferred = Twins(logic, [*nodes]), _in_whole_adders(cells), dict[int, Cell]()
-        for literal, cell, only_for in proposals:
+        twins, preferred = Twins(logic, [*nodes]), dict[int, Cell]()
+        unsettled = cells.keys() - _in_whole_adders(cells)
+        for literal, cell, among in proposals:
             twin = literal if literal >> 1 in cells else twins.first(literal)
-            is_xor = twin >> 1 in cells and cells[twin >> 1].operation == Operation.XOR
-            if twin >> 1 in cells and twin >> 1 not in settled and only_for in (None, twin >> 1) and (is_xor or len(cell.literals) > 2):
+            if twin >> 1 in unsettled and (among is None or twin >> 1 in among):
                 preferred.setdefault(twin >> 1, cell._replace(inverted=twin & 1))
-        cells = paired(dict(in_order(known, preferred, logic.outputs)))
+        if preferred:
+            cells = paired(dict(in_order(known, preferred, logic.outputs)))
     return cells
 
 
@@ -44,11 +44,11 @@ def _nodes(literals: Sequence[int]) -> frozenset[int]:
     return frozenset(literal >> 1 for literal in literals)
 
 
-def _cell(network: Network, cells: Cells, operation: Operation, pair: Sequence[int]) -> int:
-    """The literal of an AND or XOR of two, which gets a cell if it has none."""
-    literal = network.majority(FALSE, *pair) if operation == Operation.AND else network.xor(*pair)
-    if literal >> 1 not in {FALSE, *_nodes(pair)}:
-        cells.setdefault(literal >> 1, Cell(operation, tuple(pair), literal & 1))
+def _cell(network: Network, cells: Cells, operation: Operation, operands: Sequence[int]) -> int:
+    """The literal of an AND, XOR or majority, which gets a cell if it has none."""
+    literal = (network.xor if operation == Operation.XOR else network.majority)(*[FALSE, *operands][-3:])
+    if literal >> 1 not in {FALSE, *_nodes(operands)}:
+        cells.setdefault(literal >> 1, Cell(operation, tuple(operands), literal & 1))
     return literal
 
 
@@ -80,11 +80,26 @@ def _carries(network: Network, cells: Cells) -> Iterator[Proposal]:
 def _sums(network: Network, cells: Cells) -> Iterator[Proposal]:
     """The XOR of the operands of each majority, and of each AND of a pair that an XOR of three may have swallowed."""
     xors = _of_kind(cells, Operation.XOR)
-    present, read = {cell.literals for cell in xors.values()}, {n for cell in xors.values() for n in _nodes(cell.literals)}
+    present = {cell.literals for cell in xors.values()}
+    read = {node for literals in present for node in _nodes(literals)}
     halves = {node: cell for node, cell in _of_kind(cells, Operation.AND).items() if _nodes(cell.literals) & read}
     for cell in (_of_kind(cells, Operation.MAJORITY) | halves).values():
         if cell.literals not in present:
-            yield Proposal(network.xor(*cell.literals), Cell(Operation.XOR, cell.literals, 0))
+            among = xors if cell.operation == Operation.AND else None
+            yield Proposal(network.xor(*cell.literals), Cell(Operation.XOR, cell.literals, 0), among)
+
+
+def _hidden_carries(network: Network, cells: Cells) -> Iterator[Proposal]:
+    """A carry that is no node, because it was merged with the half adder in which it meets the carry before it."""
+    xors, settled = _of_kind(cells, Operation.XOR), _in_whole_adders(cells)
+    carries = {cell.literals: 2 * node for node, cell in cells.items() if cell.operation != Operation.XOR}
+    for a, b, c in (cell.literals for node, cell in xors.items() if len(cell.literals) == 3 and node not in settled):
+        earlier = [carries[xors[n].literals] for n in _nodes((a, b, c)) if n in xors and xors[n].literals in carries]
+        for other, *literals in product(earlier, (a, a ^ 1), (b, b ^ 1), (c,)):
+            carry = _cell(network, cells, Operation.MAJORITY, literals)
+            yield Proposal(network.xor(carry, other), Cell(Operation.XOR, (carry, other), 0))
+            for pair in product((carry, carry ^ 1), (other, other ^ 1)):
+                yield Proposal(network.majority(FALSE, *pair), Cell(Operation.AND, pair, 0))
 
 
 def _joined_carries(network: Network, cells: Cells) -> Iterator[Proposal]:
@@ -94,7 +109,7 @@ def _joined_carries(network: Network, cells: Cells) -> Iterator[Proposal]:
     for node, cell in _of_kind(cells, Operation.AND).items():
         if _nodes(cell.literals) <= carries and cell.literals not in xors:
             a, b = (literal ^ 1 for literal in cell.literals)
-            yield Proposal(network.xor(a, b), Cell(Operation.SUM, (a, b, FALSE), 0), node)
+            yield Proposal(network.xor(a, b), Cell(Operation.SUM, (a, b, FALSE), 0), among=[node])
 
 
 def _conditional_sums(network: Network, cells: Cells) -> Iterator[Proposal]:
@@ -113,5 +128,7 @@ def _conditional_sums(network: Network, cells: Cells) -> Iterator[Proposal]:
         for y, z in combinations(literals, 2):
             x = sum(literals) - y - z
             for q in conditions[_nodes(literals)] | conditions[_nodes((y, z))]:
+                if q >> 1 in _nodes([*literals, carry]):
+                    continue
                 gated = [_cell(network, cells, Operation.AND, (q, literal)) for literal in (y, z, carry)]
                 yield Proposal(network.xor(x, *gated[:2]), Cell(Operation.SUM, (x, *gated), 0))

@@ -1,5 +1,6 @@
 """A function as ordinary logic, and the other shapes that aigverse's optimisers give it."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from limen.logic.network import FALSE, LEAF, MAJORITY, Network
 from limen.proof.miter import cone
 from limen.synthesis.covering import Cell, Operation
 from limen.synthesis.net import Net
+
+_LEAST_SHRINKAGE = 0.98
 
 
 class Logic(NamedTuple):
@@ -76,6 +79,14 @@ def rewritten(logic: Logic) -> Logic:
 def balanced(logic: Logic, everywhere: bool = True) -> Logic:
     """Rewrites small cones as sums of products in which late signals come last, perhaps only on the longest paths."""
     return _through(logic, partial(algorithms.balancing, only_on_critical_path=not everywhere))
+
+
+def minimised(logic: Logic) -> Iterator[Logic]:
+    """Rounds of all the optimisers, for as long as the logic shrinks."""
+    size = math.inf
+    while (smaller := len(logic.network.table())) < _LEAST_SHRINKAGE * size:
+        logic, size = resubstituted(rewritten(refactored(logic))), smaller
+        yield logic
 
 
 def _through(logic: Logic, optimise: Callable[[Aig], Aig | None]) -> Logic:

@@ -1,6 +1,9 @@
 """Takes wide gates apart again, so that a search can put them together in another way."""
 
+from collections import deque
 from collections.abc import Callable
+from itertools import groupby
+from operator import itemgetter
 from random import Random
 
 from limen.synthesis.net import Gate, Net
@@ -21,20 +24,25 @@ def loosened(net: Net, random: Random) -> Net:
     return net.rebuilt(add)
 
 
-def add_chain(net: Net, weighted: Weighted, bias: int, add_core: Callable[[Weighted, int], int]) -> int:
+def add_chain(net: Net, weighted: Weighted, bias: int, add_core: Callable[[Weighted, int], int], fan_in: int = 0) -> int:
     """A gate, whose heaviest sources come last, as a chain on a core with positive weights.
 
-    A source that is enough alone makes an OR, and one that the rest cannot do without makes an AND.
+    A source that is enough alone makes an OR, and one that the rest cannot do without makes an AND. Given a
+    `fan_in`, a run of either is a tree.
     """
     core = [(literal ^ (weight < 0), abs(weight)) for literal, weight in weighted]
     threshold, total = -bias - sum(min(weight, 0) for _, weight in weighted), sum(weight for _, weight in core)
     chain = []
     while len(core) > 2 and (core[-1][1] >= threshold or total - core[-1][1] < threshold):
         literal, weight = core.pop()
-        needed = 1 if weight >= threshold else 2
-        chain.append((literal, needed))
-        threshold, total = threshold - weight * (needed - 1), total - weight
+        chain.append((literal, is_and := weight < threshold))
+        threshold, total = threshold - weight * is_and, total - weight
     result = add_core(core, -threshold)
-    for literal, needed in reversed(chain):
-        result = net.add([(literal, 1), (result, 1)], -needed)
+    for is_and, run in groupby(reversed(chain), key=itemgetter(1)):
+        queue = deque([result, *(literal for literal, _ in run)])
+        while len(queue) > 1:
+            taken = [queue.popleft() for _ in range(min(fan_in or 2, len(queue)))]
+            joined = net.add([(literal, 1) for literal in taken], -len(taken) if is_and else -1)
+            queue.insert(len(queue) if fan_in else 0, joined)
+        (result,) = queue
     return result

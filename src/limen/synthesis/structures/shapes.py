@@ -12,7 +12,8 @@ from limen.synthesis.mapping.mapper import WIDEST
 from limen.synthesis.net import Net
 from limen.synthesis.structures.adders import with_whole_adders
 from limen.synthesis.structures.cells import Block, net_of
-from limen.synthesis.structures.cones import comparison_blocks, table_blocks
+from limen.synthesis.structures.comparisons import comparison_blocks
+from limen.synthesis.structures.tables import table_blocks
 from limen.synthesis.structures.hastening import hastened
 from limen.synthesis.structures.logic import Logic
 from limen.synthesis.structures.splitting import split

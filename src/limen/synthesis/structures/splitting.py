@@ -21,7 +21,7 @@ def split(net: Net, budget: Budget) -> Net:
         if gate.fits(budget):
             return new.add(weighted, gate.bias, (gate.low, gate.high))
         weighted.sort(key=lambda pair: abs(pair[1]))
-        return add_chain(new, weighted, gate.bias, partial(_add_core, new, budget))
+        return add_chain(new, weighted, gate.bias, partial(_add_core, new, budget), budget.fan_in)
 
     return net if all(gate.fits(budget) for gate in net.gates) else net.rebuilt(add)
 
