@@ -5,6 +5,8 @@ A literal is `2 * node + inverted`.
 
 from array import array
 from collections.abc import Iterable, Sequence
+from itertools import accumulate, chain
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,6 +48,15 @@ class Draft:
         self._sources += array("q", terms) * copies
         self._weights += [*terms.values()] * copies
         return first
+
+    def extend(self, rows: Sequence[tuple[int, Terms, int]], nodes: Sequence[int]) -> None:
+        """Append a node for each (kind, terms, bias), in whose terms source i stands for `nodes[i]`."""
+        kinds, terms, biases = (list(map(itemgetter(field), rows)) for field in range(3))
+        self.kinds += kinds
+        self._starts.extend(accumulate(map(len, terms), initial=self._starts.pop()))
+        self._biases += biases
+        self._sources.fromlist(list(map(nodes.__getitem__, chain.from_iterable(terms))))
+        self._weights += chain.from_iterable(map(dict.values, terms))
 
     def ands(self, literals: NDArray[np.int64]) -> None:
         """Append an AND gate for each row of two literals, as `gate` would."""

@@ -26,3 +26,17 @@ def flatten(terms: Terms, bias: int, forms: Forms) -> tuple[Terms, int]:
                     heapq.heappush(pending, -node)
                 flat[node] = flat.get(node, 0) + factor * weight
     return without_zeros(flat), bias
+
+
+def substitute(terms: Terms, bias: int, forms: Forms) -> tuple[Terms, int]:
+    """As `flatten`, but quicker, for forms that read no others."""
+    flat: Terms = {}
+    for node, factor in terms.items():
+        if node in forms:
+            inner_terms, inner_bias = forms[node]
+            bias += factor * inner_bias
+            for source, weight in inner_terms.items():
+                flat[source] = flat[source] + factor * weight if source in flat else factor * weight
+        else:
+            flat[node] = flat[node] + factor if node in flat else factor
+    return without_zeros(flat), bias

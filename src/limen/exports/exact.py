@@ -10,7 +10,7 @@ from limen.circuit.circuit import Circuit
 from limen.errors import LimenError, require_choice
 from limen.exports.chains import relu_chain, step_chain
 from limen.exports.compact import compact_stages
-from limen.exports.digits import as_signals
+from limen.exports.flattening import as_signals
 from limen.exports.layers import Layers
 from limen.exports.stages import Stages
 

@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, zip_longest
+from operator import itemgetter
 
 from limen.circuit.circuit import Circuit, Terms
 from limen.circuit.draft import without_zeros
+from limen.circuit.staircase import Staircase
 from limen.display import html_table
 from limen.errors import LimenError
-from limen.exports.digits import as_signals
+from limen.exports.flattening import as_signals
 from limen.exports.placement import thriftiest
 from limen.exports.signals import Signals, Step, require_terms
-from limen.exports.staircase import Staircase
+from limen.garbage import without_collection
 
 MAX_NEURONS = 5_000_000
 
@@ -28,6 +30,7 @@ class Layer:
     neurons: list[Step] = field(default_factory=list)
 
 
+@without_collection()
 def layered(circuit: Circuit) -> "Layers":
     """The circuit as a strictly layered perceptron. It is counted at once, and written out only when iterated."""
     return Layers(as_signals(circuit))
@@ -40,12 +43,13 @@ class Layers:
         self._signals, self._placed = signals, thriftiest(signals)
         self._stairs = self._choose_stairs()
         changes = [0] * (self.depth + 2)
-        for signal, born in self._placed.born.items():
-            changes[born + 1] += signals.top(signal)
-            changes[self._placed.last[signal] + 1] -= signals.top(signal)
+        for top, born, last in zip(signals.tops, self._placed.born, self._placed.last, strict=True):
+            changes[born + 1] += top
+            changes[last + 1] -= top
         widths = list(accumulate(changes))
         for index, layer in self._placed.layers.items():
-            widths[layer] += len(self._steps(index))
+            gates, others = self._steps(index)
+            widths[layer] += len(gates) + len(others)
         self.widths = (*widths[1 : self.depth], len(signals.outputs))
 
     @property
@@ -82,38 +86,47 @@ class Layers:
     def _choose_stairs(self) -> dict[int, Staircase]:
         """A digit with a slope needs its sum's sources carried beside it. More steps in their place may cost less."""
         signals, last = self._signals, self._placed.last
-        sloped = {s: digit for s, digit in signals.digits.items() if s in last and digit.stairs.slope}
+        sloped = {s: digit for s, digit in signals.digits.items() if last[s] and digit.stairs.slope}
         born = {s: self._placed.born[s] for s in sloped}
         missing = {s: [t for t in signals.sums[d.sum] if last[t] < born[s]] for s, d in sloped.items()}
         sharers = Counter(source for sources in missing.values() for source in sources)
         chosen = {s: digit.stairs for s, digit in signals.digits.items()}
         for signal, sources in missing.items():
             stairs = chosen[signal]
-            if stairs.high - stairs.low - len(stairs.jumps) <= sum(signals.top(s) / sharers[s] for s in sources):
+            if stairs.high - stairs.low - len(stairs.jumps) <= sum(signals.tops[s] / sharers[s] for s in sources):
                 chosen[signal] = stairs.levelled()
             else:
-                last |= dict.fromkeys(sources, born[signal])
+                for source in sources:
+                    last[source] = born[signal]
         return chosen
 
-    def _steps(self, index: int) -> list[tuple[int | None, Step]]:
-        """The neurons that read a sum: each gate, with its signal, and then the other steps that its digits take."""
-        gates, family = self._signals.gates, self._placed.made[index]
-        own = {signal: gates[signal] for signal in family if signal in gates}
-        wanted = {Step(index, 1, at) for signal in family if signal not in own for at, _ in self._stairs[signal].jumps}
-        return [*own.items(), *((None, step) for step in sorted(wanted.difference(own.values())))]
+    def _steps(self, index: int) -> tuple[list[int], list[int]]:
+        """The neurons that read a sum: its gates, and the thresholds of the other steps that its digits take."""
+        gates, taken, wanted = [], set(), set[int]()
+        for signal in self._placed.made[index]:
+            if signal in self._stairs:
+                wanted.update(map(itemgetter(0), self._stairs[signal].jumps))
+            else:
+                gates.append(signal)
+                _, sign, threshold = self._signals.gates[signal]
+                if sign > 0:
+                    taken.add(threshold)
+        return gates, sorted(wanted - taken)
 
     def _fill(self, layer: Layer, number: int, indices: list[int], before: _Readings) -> _Readings:
         readings: _Readings = {}
         for signal, (terms, constant) in before.items():
             if self._placed.last[signal] >= number:  # a value from 0 to top is the count of the steps that it reaches
-                first, levels = len(layer.neurons), range(1, self._signals.top(signal) + 1)
+                first, levels = len(layer.neurons), range(1, self._signals.tops[signal] + 1)
                 layer.neurons += [Step(len(layer.sums), 1, level - constant) for level in levels]
                 layer.sums.append(terms)
                 readings[signal] = (dict.fromkeys(range(first, len(layer.neurons)), 1), 0)
         for index in indices:
             sources, neuron_of = self._signals.sums[index], {}
             terms, constant = _read(sources, before)
-            for gate, step in self._steps(index):
+            gates, others = self._steps(index)
+            steps = [*map(self._signals.gates.__getitem__, gates), *(Step(index, 1, at) for at in others)]
+            for step, gate in zip_longest(steps, gates):
                 neuron_of[step] = len(layer.neurons)
                 layer.neurons.append(Step(len(layer.sums), step.sign, step.threshold - step.sign * constant))
                 if gate is not None:

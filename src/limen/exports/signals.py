@@ -1,11 +1,12 @@
 """A circuit as flat sums of signals. A signal is an input, a gate, or a digit: a form proved to have few values."""
 
 import math
+from operator import neg
 from typing import NamedTuple
 
 from limen.circuit.circuit import Terms
+from limen.circuit.staircase import Staircase
 from limen.errors import LimenError
-from limen.exports.staircase import Staircase
 
 MAX_FLAT_TERMS = 10_000_000
 
@@ -40,36 +41,42 @@ class Signals:
         self.ranges: list[tuple[int, int]] = []
         self.gates: dict[int, Step] = {}
         self.digits: dict[int, Digit] = {}
-        self._first_digit, self._term_count = nodes, 0
-        self._known_sums: dict[tuple[tuple[int, int], ...], int] = {}
+        self.tops = [1] * nodes  # the greatest value of each signal
+        self._term_count = 0
+        self._known_sums: dict[tuple[int, ...], tuple[int, int]] = {}
         self._known_digits: dict[Digit, int] = {}
 
-    def top(self, signal: int) -> int:
-        return self.digits[signal].top if signal >= self._first_digit else 1
-
-    def step(self, index: int, sign: int, threshold: int) -> Step:
-        """A threshold far outside the sum's range is brought to its edge, so that it needs no wider number."""
+    def step(self, index: int, factor: int, bias: int) -> Step:
+        """[factor * sum + bias >= 0]. A threshold far outside the sum's range is brought to its edge."""
         low, high = self.ranges[index]
-        low, high = (low, high) if sign > 0 else (-high, -low)
-        return Step(index, sign, min(max(threshold, low), high + 1))
+        sign, low, high = (1, low, high) if factor > 0 else (-1, -high, -low)
+        threshold = -(bias // (sign * factor))
+        return Step(index, sign, low if threshold < low else threshold if threshold <= high else high + 1)
 
     def add_digit(self, digit: Digit) -> int:
-        signal = self._known_digits.setdefault(digit, self._first_digit + len(self.digits))
-        self.digits[signal] = digit
+        if (signal := self._known_digits.setdefault(digit, len(self.tops))) == len(self.tops):
+            self.digits[signal] = digit
+            self.tops.append(digit.top)
         return signal
 
     def add_sum(self, terms: Terms) -> tuple[int, int]:
         """The stored sum of which `terms` is a multiple, and the factor."""
-        divisor, pairs = math.gcd(*terms.values()) or 1, sorted(terms.items())
-        for factor in (-divisor, divisor):
-            key = tuple([(signal, weight // factor) for signal, weight in pairs])
-            if key in self._known_sums:
-                return self._known_sums[key], factor
-        self._term_count += len(key)
-        require_terms(self._term_count)
-        reach = [weight * self.top(signal) for signal, weight in key]
-        high = sum([end for end in reach if end > 0])
-        self.ranges.append((sum(reach) - high, high))
-        self._known_sums[key] = len(self.sums)
-        self.sums.append(dict(key))
-        return len(self.sums) - 1, divisor
+        sources = sorted(terms)
+        weights = list(map(terms.__getitem__, sources))
+        if (divisor := math.gcd(*weights) or 1) > 1:
+            weights = [weight // divisor for weight in weights]
+        sign = -1 if weights and weights[0] < 0 else 1
+        key = (*sources, *(weights if sign > 0 else map(neg, weights)))
+        index, stored_sign = self._known_sums.setdefault(key, (len(self.sums), sign))
+        if index == len(self.sums):
+            self._term_count += len(sources)
+            require_terms(self._term_count)
+            stored, low, high, tops = dict(zip(sources, weights)), 0, 0, self.tops  # noqa: B905
+            for signal, weight in stored.items():
+                if weight > 0:
+                    high += weight * tops[signal]
+                else:
+                    low += weight * tops[signal]
+            self.sums.append(stored)
+            self.ranges.append((low, high))
+        return index, sign * stored_sign * divisor

@@ -11,7 +11,7 @@ from limen.circuit.circuit import Circuit
 from limen.circuit.copies import repeated_gates
 from limen.circuit.ports import wire_names
 from limen.errors import LimenError
-from limen.exports.digits import as_signals
+from limen.exports.flattening import as_signals
 from limen.formats.names import safe_names
 from limen.logic.arithmetic import at_least
 from limen.logic.lowering import lower

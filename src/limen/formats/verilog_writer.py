@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from limen.circuit.circuit import Circuit, Kind
 from limen.circuit.ports import Port
-from limen.exports.digits import as_signals
+from limen.exports.flattening import as_signals
 from limen.formats.names import safe_names, unused_prefix
 
 # An escaped name may hold any printable ASCII, but preprocessors still see macros, strings and comments in it.

@@ -1,9 +1,8 @@
 """Weighted sums of literals in binary: weights split into signed powers of two, added column by column."""
 
 import math
-from collections import defaultdict
-from functools import lru_cache
 
+from limen.logic.columns import as_columns, signed_digits
 from limen.logic.network import FALSE, TRUE, Network
 
 Addends = list[tuple[int, int]]  # (weight, literal), with weights above zero
@@ -53,7 +52,8 @@ def condense(network: Network, addends: Addends, constant: int, low: int, high: 
     weights = [weight for weight, _ in reduced]
     most = min(sum(weights), (high - constant) // unit)
     width = (most - least).bit_length()
-    if len(weights) <= width + 1 and sum(map(len, map(_signed_digits, weights))) <= width + 1:
+    room = width + (width > 1)
+    if len(weights) <= room and sum([len(signed_digits(own, own.bit_length() + 1)) for own in weights]) <= room:
         return addends, constant
     bits = _low_bits(network, reduced, -least, width)
     return [(unit << place, bit) for place, bit in enumerate(bits)], constant + unit * least
@@ -64,26 +64,9 @@ def _without_common_factor(addends: Addends) -> tuple[int, Addends]:
     return unit, addends if unit == 1 else [(weight // unit, literal) for weight, literal in addends]
 
 
-@lru_cache(maxsize=4096)
-def _signed_digits(weight: int) -> list[tuple[int, int]]:
-    """The fewest (place, is negative) that add up to a weight: 15 is 16 - 1."""
-    digits = []
-    while weight:
-        place = (weight & -weight).bit_length() - 1
-        negative = int(weight >> place & 3 == 3 and weight >> place != 3)
-        digits.append((place, negative))
-        weight += (2 * negative - 1) << place
-    return digits
-
-
 def _low_bits(network: Network, addends: Addends, constant: int, width: int) -> list[int]:
     """sum + constant, modulo 2**width."""
-    columns = defaultdict(list)
-    for weight, literal in addends:
-        for place, negative in _signed_digits(weight):
-            columns[place].append(literal ^ negative)
-            if negative:  # -x is (not x) - 1
-                constant -= 1 << place
+    columns, constant = as_columns(addends, constant, width)
     bits: list[int] = []
     carries: list[int] = []
     for place in range(width):

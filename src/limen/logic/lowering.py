@@ -10,6 +10,7 @@ from limen.circuit.ranges import Ranges
 from limen.garbage import without_collection
 from limen.logic.arithmetic import Addends, at_least, condense, twos_complement
 from limen.logic.network import FALSE, Network
+from limen.logic.steps import Steps
 
 # (equal wires, the gate of each, the literal that they compute) -> the literal that readers see on each.
 # A wire is its gate's own node, or a BIT node of a summation gate.
@@ -28,6 +29,7 @@ def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Dam
     literals: list[int] = []
     forms: dict[int, tuple[Addends, int]] = {}
     ranges = Ranges()  # without them, nested forms would gain a bit each
+    steps, has_forms = Steps(), Kind.FORM in circuit.kinds
     summations: dict[int, list[int]] = {}
     for nodes, kind, terms, bias in circuit.runs():
         if kind == Kind.INPUT:
@@ -41,7 +43,9 @@ def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Dam
         addends, constant = _sum(terms, bias, literals, forms)
         if kind == Kind.FORM:
             low, high = ranges.add_forms(nodes, terms, bias)
-            if is_shared[nodes[0]] or len(addends) > _LONG_SUM:
+            if ends := steps.bit_ends(addends, constant):
+                addends, constant = condense(network, addends, constant, *ends)
+            elif is_shared[nodes[0]] or len(addends) > _LONG_SUM:
                 addends, constant = condense(network, addends, constant, low, high)
             forms |= dict.fromkeys(nodes, (addends, constant))
             literals += [int(bias == 1)] * len(nodes)  # read only where the form is a constant output
@@ -50,6 +54,8 @@ def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Dam
             literals += [FALSE] * len(nodes)
         else:
             literal = at_least(network, addends, -constant)
+            if has_forms:
+                steps.add(literal, addends, -constant)
             if damage and kind == Kind.THRESHOLD:
                 literals += damage(nodes, nodes, literal)
             else:

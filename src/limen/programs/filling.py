@@ -1,6 +1,8 @@
 """Writes a skeleton out as a circuit, with a copy of the chosen construction in each hole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import cast
 
 from limen.circuit.circuit import Circuit, Kind, Terms
 from limen.circuit.draft import Draft, require_size
@@ -19,11 +21,14 @@ def filled(skeleton: Skeleton, choice: Choice, outputs: Sequence[int]) -> tuple[
     def literal(own: int) -> int:
         return 2 * nodes[own >> 1] + (own & 1)
 
-    for node, row in enumerate(skeleton.rows):
-        if isinstance(row, Row):
-            nodes.append(draft.add(row.kind, {nodes[source]: weight for source, weight in row.terms.items()}, row.bias))
-        elif isinstance(row, Hole):
-            nodes += _copy(draft, choice[node].circuit, list(map(literal, row.operands)))
+    for kind, stretch in groupby(skeleton.rows, type):
+        if kind is Row:
+            rows = cast(list[Row], list(stretch))
+            nodes += range(len(draft.kinds), len(draft.kinds) + len(rows))
+            draft.extend(rows, nodes)
+        elif kind is Hole:
+            for hole in cast(Iterator[Hole], stretch):
+                nodes += _copy(draft, choice[len(nodes)].circuit, list(map(literal, hole.operands)))
     return draft, list(map(literal, outputs))
 
 

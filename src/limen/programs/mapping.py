@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Sequence
+from functools import cache
 
 from limen.circuit.limits import Limits
 from limen.constructions.arithmetic.columns import Shape
@@ -80,11 +81,7 @@ class _Mapper:
         return [at_least_zero(self.skeleton, total, literals) ^ operation.signed]
 
     def _parity(self, literals: list[int]) -> int:
-        recipe = parity_recipe(len(literals)) if len(literals) <= _WIDEST_XOR_FORM else None
-        if not recipe or not recipe.fits(self._room[0], self.skeleton.fan_in):
-            truth = sum((row.bit_count() & 1) << row for row in range(8)) % (1 << (1 << min(len(literals), 3)))
-            recipe = self.recipe(len(literals), truth) if len(literals) <= 3 else None
-        if recipe:
+        if recipe := _xor_recipe(len(literals), self._room[0], self.skeleton.fan_in):
             return self.skeleton.follow(recipe, literals)
         return self.skeleton.hole(Total(Shape((len(literals),), wraps=True), (0,)), literals, 1)[0]
 
@@ -100,3 +97,13 @@ class _Mapper:
             heapq.heappush(queue, (self.skeleton.lateness(gate), gate))
             take = self.skeleton.fan_in
         return queue[0][1]
+
+
+@cache
+def _xor_recipe(bits: int, weight: int, fan_in: int) -> Recipe | None:
+    if bits <= _WIDEST_XOR_FORM and (recipe := parity_recipe(bits)).fits(weight, fan_in):
+        return recipe
+    if bits > 3:
+        return None
+    truth = sum((row.bit_count() & 1) << row for row in range(1 << bits))
+    return small_recipe(bits, truth, weight, min(fan_in, _ENOUGH))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from limen.circuit.circuit import Kind, Terms
 from limen.circuit.draft import without_zeros
+from limen.circuit.flat import substitute
 from limen.circuit.limits import Limits
 from limen.constructions.plan import AMPLE
 from limen.programs import room
@@ -43,7 +44,7 @@ class Skeleton:
         self._forms: dict[int, tuple[Terms, int]] = {0: ({}, 0)}  # over wires
         self._sizes: dict[int, int] = {}  # the total weight of each form
         self._wires: dict[int, int] = {0: 0}  # the literal that stands for a form
-        self._gates: dict[tuple[object, ...], int] = {}
+        self._gates: dict[tuple[int, ...], int] = {}
         self._depths: list[int] = []
 
     def lateness(self, literal: int) -> int:
@@ -66,21 +67,31 @@ class Skeleton:
 
     def gate(self, linear: Linear, literals: Sequence[int]) -> int:
         """[sum >= 0], which must fit the limits on distinct wires."""
-        return self._gate(linear, self._narrowed(literals, [linear]))
+        return self._gate(*over_nodes(linear, self._narrowed(literals, [linear])))
 
     def follow(self, recipe: Recipe, literals: Sequence[int]) -> int:
         """The result reads as wires the forms that would make it long. Those are made beside its gates, in no time."""
         if self._size(recipe.loads, literals) > self._safe_size:
             literals = self._narrowed(literals, recipe.gates)
-        parts = compress([*literals, *[self._gate(gate, literals) for gate in recipe.gates]], recipe.result.weights)
-        read: Sequence[int] = [self.wire(part) if part >> 1 in self._wires else part for part in parts]
-        if self._size(recipe.short_result.weights, read) > min(self._safe_size, _LONGEST_FORM):
-            read = self._narrowed(read, [recipe.short_result], _LONGEST_FORM)
-        terms, bias = self._flat(recipe.short_result, read)
+        parts, weights = list(literals), None
+        for gate in recipe.gates:
+            if gate.weights != weights:  # the steps of one sum share it
+                terms, offset = over_nodes(Linear(weights := gate.weights, 0), literals)
+            parts.append(self._gate(terms, offset + gate.bias))
+        read = list(compress(parts, recipe.result.weights))
+        for place, part in enumerate(read):
+            if part >> 1 in self._wires:
+                read[place] = self._wires[part >> 1] ^ part & 1
+        if (ceiling := self._size(recipe.short_result.weights, read)) > self._safe_size or ceiling > _LONGEST_FORM:
+            read = list(self._narrowed(read, [recipe.short_result], _LONGEST_FORM))
+            ceiling = self._size(recipe.short_result.weights, read)
+        nested = over_nodes(recipe.short_result, read)
+        terms, bias = flat = substitute(*nested, self._forms)
         if len(terms) <= 1 and (bias, *terms.values()) in ((0,), (1,), (0, 1), (1, -1)):
             return 2 * sum(terms) + bias
-        self._forms[len(self.rows)], self._sizes[len(self.rows)] = (terms, bias), sum(map(abs, terms.values()))
-        return self._add(Row(Kind.FORM, terms, bias))
+        self._forms[len(self.rows)], self._sizes[len(self.rows)] = flat, (size := sum(map(abs, terms.values())))
+        # Unless its parts cancel, it names them, so that simulators and exports need not find them again.
+        return self._add(Row(Kind.FORM, *(nested if size == ceiling else flat)))
 
     def hole(self, job: Job, literals: Sequence[int], width: int) -> list[int]:
         """The construction gets what is left of the limits after the forms and the repeats among its operands."""
@@ -119,35 +130,23 @@ class Skeleton:
     def _fits(self, linear: Linear, literals: Sequence[int], longest: float) -> bool:
         if (size := self._size(linear.weights, literals)) > longest or size <= self._safe_size:
             return size <= longest
-        weights = self._flat(linear, literals)[0].values()
+        weights = substitute(*over_nodes(linear, literals), self._forms)[0].values()
         return len(weights) <= self.fan_in and max(map(abs, weights), default=0) <= self.weight
 
     def _size(self, weights: Sequence[int], literals: Sequence[int]) -> int:
         """A ceiling on both the weights and the wires of a sum, found without writing its forms out."""
-        size = 0
-        for place, weight in enumerate(weights):
-            size += abs(weight) * self._sizes.get(literals[place] >> 1, 1)
+        size, sizes = 0, self._sizes
+        for weight, literal in zip(weights, literals):  # noqa: B905
+            size += abs(weight) * sizes[literal >> 1] if literal >> 1 in sizes else abs(weight)
         return size
 
-    def _flat(self, linear: Linear, literals: Sequence[int]) -> tuple[Terms, int]:
-        nested, bias = over_nodes(linear, literals)
-        terms: Terms = {}
-        for node, factor in nested.items():
-            if form := self._forms.get(node):
-                bias += factor * form[1]
-                for wire, weight in form[0].items():
-                    terms[wire] = terms.get(wire, 0) + factor * weight
-            else:
-                terms[node] = terms.get(node, 0) + factor
-        return without_zeros(terms), bias
-
-    def _gate(self, linear: Linear, literals: Sequence[int]) -> int:
-        terms, bias = over_nodes(linear, literals)
+    def _gate(self, terms: Terms, bias: int) -> int:
         if not terms:
             return int(bias >= 0)
-        if (key := (bias, *terms.items())) not in self._gates:
-            self._gates[key] = self._add(Row(Kind.THRESHOLD, terms, bias))
-        return self._gates[key]
+        fresh = 2 * len(self.rows)
+        if (literal := self._gates.setdefault((bias, *terms, *terms.values()), fresh)) == fresh:
+            self.rows.append(Row(Kind.THRESHOLD, terms, bias))
+        return literal
 
     def _add(self, row: Row | Hole) -> int:
         self.rows.append(row)
@@ -157,10 +156,10 @@ class Skeleton:
 def over_nodes(linear: Linear, literals: Sequence[int]) -> tuple[Terms, int]:
     """A sum of literals as a sum of their nodes. Node 0 is the constant 0."""
     terms: Terms = {}
-    bias = linear.bias
-    for place, weight in enumerate(linear.weights):
-        if (literal := literals[place]) & 1:
+    weights, bias = linear
+    for weight, literal in zip(weights, literals):  # noqa: B905
+        if literal & 1:
             bias, weight = bias + weight, -weight
-        terms[literal >> 1] = terms.get(literal >> 1, 0) + weight
-    terms.pop(0, None)
+        if node := literal >> 1:
+            terms[node] = terms[node] + weight if node in terms else weight
     return without_zeros(terms), bias

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from limen.constructions.arithmetic.columns import Shape
 from limen.constructions.tasks import USUAL_MAX_OPERAND_BITS
+from limen.logic.columns import as_columns
 from limen.programs.jobs import Named, Total
 from limen.programs.recipes import Linear
 from limen.programs.skeleton import Skeleton
@@ -67,21 +68,7 @@ def _complement(total: Linear) -> Linear:
 
 
 def _columns(total: Linear, literals: Sequence[int], width: int) -> tuple[list[list[int]], int]:
-    """The total modulo 2^width, as columns and a constant. A negative digit takes the inverse of its bit, less 1."""
-    columns: list[list[int]] = [[] for _ in range(width)]
-    constant = total.bias
-    for weight, literal in zip(total.weights, literals, strict=True):
-        size = abs(weight)
-        ways = (size, 0), ((3 * size & ~size) >> 1, (size & ~(3 * size)) >> 1)  # in binary, or with 7 as 8 - 1
-        digits = min(ways, key=lambda way: ((way[0] | way[1]) % (1 << width)).bit_count())
-        for is_negative, places in enumerate(digits[::-1] if weight < 0 else digits):
-            places %= 1 << width
-            constant -= is_negative * places
-            while places:
-                place = places.bit_length() - 1
-                columns[place].append(literal ^ is_negative)
-                places ^= 1 << place
-    return columns, constant
+    return as_columns(zip(total.weights, literals, strict=True), total.bias, width)
 
 
 def _added(skeleton: Skeleton, columns: list[list[int]], wanted: Sequence[int]) -> list[int]:

@@ -81,14 +81,16 @@ class Trace:
         return self.either(self.both(choice, if_one), self.both(choice ^ 1, if_zero))
 
     def _shared(self, operation: Node, width: int) -> int:
-        if (first := self._known.get(operation)) is None:
-            first = self._known[operation] = self._append(operation, width)
+        if (first := self._known.setdefault(operation, len(self.nodes))) == len(self.nodes):
+            self._append(operation, width)
         return first
 
     def _append(self, operation: Node, width: int) -> int:
         if (first := len(self.nodes)) + width > MAX_TRACED_BITS:
             raise LimenError(f"a program may have at most {MAX_TRACED_BITS:,} input bits and computed bits in all")
-        self.nodes += [operation, *[None] * (width - 1)]
+        self.nodes.append(operation)
+        if width > 1:
+            self.nodes += [None] * (width - 1)
         return first
 
 
