@@ -74,11 +74,15 @@ def refusals(folder: str, targets: Targets) -> None:
         "faults small.limen --fault-rate 0.1 --trials 1e16",
         f"harden CORPUS/th/binarized_dnn_128_4_float.th {HARDEN}",
         "export parity.limen -o parity.th",
+        "export parity.limen -o parity.npz --sparse",
+        "export least.limen -o least.th",
+        "export least.limen -o least.aig",
+        "export least.limen -o least.onnx --form layered",
         f"harden parity.limen {HARDEN}",
         "harden CORPUS/epfl/hyp.aig --fault-rate 0.25 --max-failure 1e-6",
     ):
         refusal = command(line, folder, status=2)
-        assert re.search("the limit is|at most|from 1 to", refusal.errors), refusal.errors
+        assert re.search("the limit|at most|from 1 to", refusal.errors), refusal.errors
         targets.check("  CPU seconds, reading the file included", refusal.seconds, most=1)
 
 

@@ -4,10 +4,14 @@ import random
 import tracemalloc
 
 import pytest
+from hypothesis import given
+from strategies import circuits
 
 import limen
+from limen.circuit.census import Census
 from limen.circuit.circuit import Kind
 from limen.circuit.draft import Draft
+from limen.exports.flattening import as_signals
 from limen.formats import text
 
 USUAL = {"fault_rate": 0.1, "max_failure": 1e-6}
@@ -74,3 +78,31 @@ def test_yosys_is_stopped_at_its_time_limit(read, monkeypatch, yosys):
     endless = "module m(input a, output reg b); integer i; always @* for (i = 0; i < 1; i = i) b = a; endmodule"
     with pytest.raises(limen.LimenError, match=r"Yosys has not finished in the limit of 0\.3 seconds"):
         read(".v", endless)
+
+
+@given(circuits())
+def test_the_census_never_counts_more_than_there_is(circuit):
+    """A count that was too high would refuse a circuit within the limits."""
+    circuit = limen.to_threshold(circuit)
+    for inputs_only in (False, True):
+        census = Census(circuit, inputs_only)
+        assert census.wires <= limen.info(circuit).wires
+        assert census.distinct_terms <= sum(map(len, as_signals(circuit, digits=inputs_only).sums))
+
+
+@pytest.mark.parametrize("method", ["fused", "cable"])
+def test_the_census_counts_every_wire_of_a_hardened_circuit(read, method):
+    adder = read(".bench", "INPUT(a)\nINPUT(b)\nOUTPUT(s)\nc = AND(a, b)\nd = OR(a, b)\ne = NOT(c)\ns = AND(d, e)\n")
+    circuit = limen.harden(adder, **USUAL, method=method)
+    assert Census(circuit).wires == limen.info(circuit).wires
+
+
+@pytest.mark.parametrize("ending", [".th", ".npz", ".aig"])
+def test_too_many_wires_are_refused_from_the_arrays_alone(ending, tmp_path, monkeypatch):
+    builder = limen.Builder()
+    total = builder.sum(builder.input("a", 100_000))
+    builder.output("out", [builder.gate(total, 1) for _ in range(3_000)])
+    circuit = builder.build()
+    monkeypatch.setattr(limen.Circuit, "runs", lambda _: pytest.fail("the nodes were visited"))
+    with pytest.raises(limen.LimenError, match="the limit"):
+        limen.save(circuit, tmp_path / f"c{ending}")

@@ -1,5 +1,6 @@
 """The figures of the flat circuit, in which each gate lists its own sources, found without building it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -73,12 +74,16 @@ class _Survey:
         self._ranges: dict[int, tuple[int, int]] = {}
 
     def remember(self, forms: range, terms: Terms, bias: int, fan: _Fan) -> None:
-        ends = [end for node in terms for end in self._ranges.get(node, (node,))]
+        ends: Collection[int] = terms
+        if not self._ranges.keys().isdisjoint(terms):
+            ends = [end for node in terms for end in self._ranges.get(node, (node,))]
         for form in forms:
             self._forms[form], self._fans[form] = (terms, bias), fan
-            self._ranges[form] = (min(ends, default=form), max(ends, default=form))
+            self._ranges[form] = (min(ends), max(ends)) if ends else (form, form)
 
     def fan(self, terms: Terms) -> tuple[int, int, int]:
+        if len(terms) == 1 and (inner := self._fans.get(form := next(iter(terms)))):  # as most gates are
+            return inner.wires, abs(terms[form]) * inner.weight, inner.depth
         if self._forms.keys().isdisjoint(terms):
             weight = max(map(abs, terms.values()), default=0)
             return len(terms), weight, max(map(self.depths.__getitem__, terms), default=0)

@@ -10,15 +10,19 @@ from limen.exports.stages import Stage, Stages, matrix
 MAX_WIRES = 30_000_000
 
 
+def require_wires(count: int) -> None:
+    if count > MAX_WIRES:
+        raise LimenError(
+            f"strictly layered, this has over {MAX_WIRES:,} wires, which is the limit; "
+            "the compact form for PyTorch and ONNX shares its sums"
+        )
+
+
 def step_chain(layers: Layers) -> Stages:
     written, wires = [], 0
     for layer in layers:
         wires += sum([len(layer.sums[step.sum]) for step in layer.neurons])
-        if wires > MAX_WIRES:
-            raise LimenError(
-                f"strictly layered, this has over {MAX_WIRES:,} wires, which is the limit; "
-                "the compact form for PyTorch and ONNX shares its sums"
-            )
+        require_wires(wires)
         written.append((matrix(layer.sums, layer.width_before), np.array(layer.neurons, np.int64).reshape(-1, 3)))
     stages = []
     for sums, neurons in written:

@@ -1,14 +1,14 @@
 """A circuit in one of its numeric forms, with a number type in which no partial sum can round or overflow."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from limen.circuit.circuit import Circuit
 from limen.errors import LimenError, require_choice
-from limen.exports.chains import relu_chain, step_chain
+from limen.exports.chains import relu_chain, require_wires, step_chain
 from limen.exports.compact import compact_stages
 from limen.exports.flattening import as_signals
 from limen.exports.layers import Layers
@@ -30,12 +30,17 @@ FLOAT64 = NumberType("float64", 53, 53)
 INT64 = NumberType("int64", 61, 61)  # room for the ±1 encoding, and for the rounding of the bound itself
 
 
-def exact_stages(circuit: Circuit, form: str, types: Sequence[NumberType]) -> tuple[Stages, str]:
-    """The stages, and the name of the first of `types` that is exact for them."""
+def exact_stages(
+    circuit: Circuit, form: str, types: Sequence[NumberType], check: Callable[[Layers], None] | None = None
+) -> tuple[Stages, str]:
+    """The stages, and the name of the first of `types` that is exact for them. `check` sees any layers unwritten."""
     require_choice("the form", form, FORMS)
-    signals = as_signals(circuit)
+    signals = as_signals(circuit, require_wires=None if form == "compact" else require_wires)
+    layers = None if form == "compact" else Layers(signals)
+    if layers and check:
+        check(layers)
     try:
-        stages = compact_stages(signals) if form == "compact" else step_chain(Layers(signals))
+        stages = step_chain(layers) if layers else compact_stages(signals)
         if form == "relu" and _first_exact(stages, [INT64]):
             stages = relu_chain(stages)
         if name := _first_exact(stages, types):

@@ -1,27 +1,36 @@
 """Writes a circuit's sums out over signals, with digits wherever they shorten them."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
+from limen.circuit.census import Census
 from limen.circuit.circuit import Circuit, Kind, Terms
 from limen.circuit.copies import repeated_gates
 from limen.circuit.draft import without_zeros
 from limen.circuit.flat import flatten, substitute
 from limen.conversion.threshold import to_threshold
 from limen.exports.digits import shortened
-from limen.exports.signals import Signals
+from limen.exports.signals import Signals, require_terms
 from limen.garbage import without_collection
 
 _SHORT_FORM = 64  # a longer form waits for a gate to read it, or a chain of running sums would take quadratic time
 
 
 @without_collection()
-def as_signals(circuit: Circuit, digits: bool = True) -> Signals:
-    """No digit stands for a redundant copy or any gate of a hardened circuit: it would be a single point of failure."""
+def as_signals(circuit: Circuit, digits: bool = True, require_wires: Callable[[int], None] | None = None) -> Signals:
+    """No digit stands for a redundant copy or any gate of a hardened circuit: it would be a single point of failure.
+
+    `require_wires` is told a floor on the wires of all the gates, before the work.
+    """
     digits &= circuit.guarantee is None
     circuit = to_threshold(circuit) if Kind.SUMMATION in circuit.kinds else circuit
+    census = Census(circuit, inputs_only=digits)  # digits may shorten any sum that reads a gate
+    require_terms(census.distinct_terms)
+    if require_wires:
+        require_wires(census.wires)
     inputs = np.flatnonzero(circuit.kinds == Kind.INPUT).tolist()
     signals = Signals(len(circuit.kinds), inputs, circuit.output_nodes.tolist())
     sums, gates = _Sums(signals, repeated_gates(circuit) if digits else None), signals.gates

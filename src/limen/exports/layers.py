@@ -53,6 +53,10 @@ class Layers:
         self.widths = (*widths[1 : self.depth], len(signals.outputs))
 
     @property
+    def inputs(self) -> int:
+        return len(self._signals.inputs)
+
+    @property
     def depth(self) -> int:
         return self._placed.depth
 

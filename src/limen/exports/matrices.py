@@ -1,5 +1,7 @@
 """The strictly layered perceptron as NumPy or SciPy matrices."""
 
+from functools import partial
+from operator import mul
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -7,8 +9,9 @@ import numpy as np
 from limen.circuit.circuit import Circuit
 from limen.errors import LimenError, require_choice
 from limen.exports.exact import INT64, exact_stages
+from limen.exports.layers import Layers
 from limen.exports.naming import wire_lists
-from limen.exports.stages import MAX_DENSE_ENTRIES, Integers, Stages
+from limen.exports.stages import MAX_DENSE_ENTRIES, Integers
 
 ENCODINGS = ("01", "pm1")
 
@@ -20,18 +23,16 @@ def to_matrices(circuit: Circuit, encoding: str = "01", sparse: bool = False) ->
     `sign(weights @ x + bias)`, whose argument is never 0.
     """
     require_choice("the encoding", encoding, ENCODINGS)
-    network, _ = exact_stages(circuit, "layered", [INT64])
-    if not sparse:
-        require_dense(network, "ask for sparse matrices (--sparse)")
+    check = None if sparse else partial(require_dense, advice="ask for sparse matrices (--sparse)")
+    network, _ = exact_stages(circuit, "layered", [INT64], check)
     return [
         (weights if sparse else weights.toarray(), bias if encoding == "01" else weights.sum(axis=1) + 2 * bias + 1)
         for weights, bias, *_ in network.stages
     ]
 
 
-def require_dense(network: Stages, advice: str) -> None:
-    if not network.fits_dense:
-        entries = network.dense_entries
+def require_dense(layers: Layers, advice: str) -> None:
+    if (entries := sum(map(mul, (layers.inputs, *layers.widths), layers.widths))) > MAX_DENSE_ENTRIES:
         raise LimenError(
             f"dense layers would have {entries:,} weights, and the limit is {MAX_DENSE_ENTRIES:,}; {advice}"
         )

@@ -1,6 +1,7 @@
 """NIR, the common graph of spiking simulators and chips."""
 
 import io
+from functools import partial
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -21,10 +22,10 @@ def to_nir(circuit: Circuit) -> Any:
     which an integer sum plus 1 is exactly when the sum is at least 0.
     """
     require_extra("nir")
+    check = partial(require_dense, advice="NIR has no sparse weights")
+    network, number = exact_stages(circuit, "layered", [FLOAT32._replace(sum_bits=23)], check)  # room for the added 1
     import nir
 
-    network, number = exact_stages(circuit, "layered", [FLOAT32._replace(sum_bits=23)])  # room for the added 1
-    require_dense(network, "NIR has no sparse weights")
     nodes = []
     for weights, bias, *_ in network.stages:
         ones = np.ones(len(bias), number)

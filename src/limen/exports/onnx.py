@@ -23,9 +23,9 @@ def to_onnx(circuit: Circuit, form: str = "compact") -> "onnx.ModelProto":
     The forms are those of `to_torch`.
     """
     require_extra("onnx")
+    network, number = exact_stages(circuit, form, [FLOAT32, FLOAT64] + [INT64] * (form != "relu"))
     from onnx import TensorProto, helper, numpy_helper
 
-    network, number = exact_stages(circuit, form, [FLOAT32, FLOAT64] + [INT64] * (form != "relu"))
     graph = _Graph(number, helper.np_dtype_to_tensor_dtype(np.dtype(number)))
     values = "inputs" if number == "float32" else graph.add("Cast", "inputs", to=graph.element)
     values = (_dense_chain if network.fits_dense else _sparse_stages)(graph, network, values)

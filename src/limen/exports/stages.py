@@ -1,5 +1,6 @@
 """A network as a list of sparse integer matrices, from which every numeric export is made."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -42,12 +43,8 @@ class Stages:
         return np.cumsum([self.inputs, *(len(stage.bias) for stage in self.stages)])
 
     @property
-    def dense_entries(self) -> int:
-        return sum(stage.weights.shape[0] * stage.weights.shape[1] for stage in self.stages)
-
-    @property
     def fits_dense(self) -> bool:
-        return self.is_chain and self.dense_entries <= MAX_DENSE_ENTRIES
+        return self.is_chain and sum(math.prod(stage.weights.shape) for stage in self.stages) <= MAX_DENSE_ENTRIES
 
 
 def matrix(rows: Sequence[Terms], columns: int) -> Matrix:

@@ -47,17 +47,14 @@ def port_nets(circuit: Circuit, literals: list[int], unsafe: str) -> tuple[list[
 
 
 def _gate_by_gate(circuit: Circuit) -> LogicTable:
-    signals = as_signals(circuit, digits=False)
+    # A node joins at most three signals into one.
+    signals = as_signals(circuit, digits=False, require_wires=lambda wires: _require_nodes(wires // 3))
     logic_for = cache(_gate_logic)
     logic = {
         step: logic_for(tuple(step.sign * weight for weight in signals.sums[step.sum].values()), step.threshold)
         for step in dict.fromkeys(signals.gates.values())
     }
-    if (count := sum(len(logic[step].rows) for step in signals.gates.values())) > MAX_LOGIC_NODES:
-        raise LimenError(
-            f"with logic of its own for each copy, this has {count:,} nodes, and the limit is {MAX_LOGIC_NODES:,}; "
-            "Verilog (.v) keeps whole gates"
-        )
+    _require_nodes(sum(len(logic[step].rows) for step in signals.gates.values()))
     literal = {node: 2 * i for i, node in enumerate(signals.inputs, start=1)}
     parts, first = [], 2 * len(literal) + 2
     for node, step in signals.gates.items():
@@ -68,6 +65,14 @@ def _gate_by_gate(circuit: Circuit) -> LogicTable:
         parts.append(np.column_stack([rows[:, 0], moved[rows[:, 1:] >> 1] ^ rows[:, 1:] & 1]))
         literal[node], first = int(moved[result >> 1]) ^ result & 1, first + 2 * len(rows)
     return LogicTable(np.concatenate(parts), [literal[node] for node in signals.outputs])
+
+
+def _require_nodes(count: int) -> None:
+    if count > MAX_LOGIC_NODES:
+        raise LimenError(
+            f"with logic of its own for each copy, this has {count:,} nodes or more, "
+            f"and the limit is {MAX_LOGIC_NODES:,}; Verilog (.v) keeps whole gates"
+        )
 
 
 def _gate_logic(weights: tuple[int, ...], threshold: int) -> LogicTable:

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import count
 from typing import BinaryIO
 
+from limen.circuit.census import Census
 from limen.circuit.circuit import Circuit, Kind, Terms
 from limen.circuit.draft import Draft
 from limen.circuit.flat import flatten
@@ -79,9 +80,14 @@ def _wrapper(at_zero: bool, at_one: bool, draft: Draft, literals: list[int]) -> 
 
 def write_th(circuit: Circuit, file: BinaryIO) -> None:
     """The circuit must have threshold gates only."""
-    if (wires := info(circuit).wires) > MAX_WIRES:
-        raise LimenError(f".th lists every wire: this circuit has {wires:,}, and the limit is {MAX_WIRES:,}")
+    _require_wires(Census(circuit).wires)
+    _require_wires(info(circuit).wires)
     file.writelines(f"{line}\n".encode(errors="backslashreplace") for line in _lines(circuit))
+
+
+def _require_wires(count: int) -> None:
+    if count > MAX_WIRES:
+        raise LimenError(f".th lists every wire: this circuit has {count:,} or more, and the limit is {MAX_WIRES:,}")
 
 
 def _lines(circuit: Circuit) -> Iterator[str]:

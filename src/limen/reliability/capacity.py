@@ -39,7 +39,12 @@ def _full_adders(circuit: Circuit, inputs_are_free: bool) -> int:
     for _ in range(_FORMS_FOLLOWED):
         is_split[sources[is_split[owners] & is_form[sources]]] = True
     is_split &= ~circuit.is_copy
-    weights = circuit.weights[is_split[owners]].tolist()
-    digits = {weight: (3 * abs(weight) ^ abs(weight)).bit_count() for weight in set(weights)}  # signed, binary
-    addends = np.bincount(owners[is_split[owners]], np.fromiter(map(digits.__getitem__, weights), np.int64))
+    counted = is_split[owners]
+    weights, owners = circuit.weights[counted], owners[counted]
+    is_heavy = weights != 1
+    heavy = weights[is_heavy].tolist()
+    digits = {weight: (3 * abs(weight) ^ abs(weight)).bit_count() for weight in set(heavy)}  # signed, binary
+    counts = np.ones(len(owners), np.int64)
+    counts[is_heavy] = np.fromiter(map(digits.__getitem__, heavy), np.int64)
+    addends = np.bincount(owners, counts)
     return int((addends - 3).clip(0).sum())

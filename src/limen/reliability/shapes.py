@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from functools import cached_property
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +19,9 @@ class Values(NamedTuple):
     low: int
     span: int
     step: int
+
+
+_INPUT = Values(0, 1, 1)
 
 
 class Shape(NamedTuple):
@@ -52,25 +54,28 @@ class Wiring(NamedTuple):
 class Survey:
     def __init__(self, circuit: Circuit) -> None:
         self.circuit = circuit
-        self.reliable: dict[int, Values] = {}  # the inputs, and the forms that read no gate
+        self.reliable: set[int] = set()  # the inputs, and the forms that read no gate
         self.shape_of: dict[int, Shape] = {}
-        self._reliable_forms: set[int] = set()
+        self._reliable_forms: dict[int, Values] = {}
         self._unreliable_forms: dict[int, tuple[Terms, int]] = {}
+        before: Terms | None = None
         for nodes, kind, terms, bias in circuit.runs():
             if kind == Kind.INPUT:
-                self.reliable.update(zip(nodes, repeat(Values(0, 1, 1))))
+                self.reliable.update(nodes)
             elif kind == Kind.THRESHOLD:
-                self.shape_of |= dict.fromkeys(nodes, self._shape(terms, bias))
+                if terms != before:  # the steps of one sum are often neighbours
+                    before, (cables, (low, span, step)) = terms, self._shape(terms)
+                self.shape_of |= dict.fromkeys(nodes, Shape(cables, Values(low + bias, span, step)))
             elif self.is_reliable(terms):
-                self.reliable |= dict.fromkeys(nodes, self._values(terms, bias))
-                self._reliable_forms.update(nodes)
+                self._reliable_forms |= dict.fromkeys(nodes, self._values(terms, bias))
+                self.reliable.update(nodes)
             else:
                 self._unreliable_forms |= dict.fromkeys(nodes, (terms, bias))
         self.shapes = Counter(self.shape_of.values())
         self.output_gates = [node for node in dict.fromkeys(circuit.output_nodes.tolist()) if node in self.shape_of]
 
     def is_reliable(self, terms: Terms) -> bool:
-        return terms.keys() <= self.reliable.keys()
+        return terms.keys() <= self.reliable
 
     @cached_property
     def depth(self) -> int:
@@ -97,20 +102,20 @@ class Survey:
         )
         return Wiring(*(np.array(values, np.int64) for values in (readers, sources, kinds, outputs)))
 
-    def _shape(self, terms: Terms, bias: int) -> Shape:
-        terms, bias = flatten(terms, bias, self._unreliable_forms)
+    def _shape(self, terms: Terms) -> Shape:
+        terms, bias = flatten(terms, 0, self._unreliable_forms)
         weights = [weight for node, weight in terms.items() if node not in self.reliable]
         reliable = {node: weight for node, weight in terms.items() if node in self.reliable}
         bias += sum(weight for weight in weights if weight < 0)
         return Shape(tuple(sorted(Counter(map(abs, weights)).items())), self._values(reliable, bias))
 
     def _values(self, terms: Terms, bias: int) -> Values:
-        if self._reliable_forms.isdisjoint(terms):  # only inputs, of which there may be millions
+        if terms.keys().isdisjoint(self._reliable_forms.keys()):  # only inputs, of which there may be millions
             span = sum(map(abs, terms.values()))
             return Values(bias + (sum(terms.values()) - span) // 2, span, math.gcd(*terms.values()))
         low, span, step = bias, 0, 0
         for node, weight in terms.items():
-            inner = self.reliable[node]
+            inner = self._reliable_forms.get(node, _INPUT)
             low += weight * (inner.low if weight > 0 else inner.low + inner.span)
             span, step = span + abs(weight) * inner.span, math.gcd(step, weight * inner.step)
         return Values(low, span, step)

@@ -81,12 +81,22 @@ class Segments:
         shape, most = self._reach.shape, max(_MOST_STRADDLE, self._reach.useful_layers)
         kinds: dict[_Carry, int] = {}
         index = np.full((shape.width + 1, most + 1), -1)
+        alike: dict[tuple[object, ...], int] = {}
         for stop in range(1, (self._reach.longest if first else shape.width) + 1):
             is_last = stop == shape.width
+            if not (first or is_last) and (twin := alike.setdefault(self._surroundings(stop), stop)) < stop:
+                index[stop] = index[twin]
+                continue
             least = is_last and not shape.carries[stop]  # with no carry to find, that layer takes an output bit
             for straddle in range(least, min(most if is_last else _MOST_STRADDLE, stop) + 1):
                 index[stop, straddle] = kinds.setdefault(self._carry(first, stop, straddle)[1], len(kinds))
         return list(kinds), index
+
+    def _surroundings(self, stop: int) -> tuple[object, ...]:
+        """All that the carries into an inner column depend on. In a long sum, most columns are alike."""
+        shape = self._reach.shape
+        guards = shape.guards[max(stop - _MOST_STRADDLE, 0) : stop + 1]
+        return shape.carries[guards[0]], shape.heights[guards[0] : stop], *[stop - guard for guard in guards]
 
     def _carry(self, first: bool, stop: int, straddle: int) -> tuple[int, _Carry]:
         """With its guard."""
