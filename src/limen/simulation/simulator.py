@@ -19,7 +19,7 @@ from limen.simulation.lanes import BLOCK_WORDS, LANE_WORDS
 from limen.simulation.packing import TILE, pack, unpack
 from limen.simulation.tape import record
 from limen.simulation.threads import in_chunks, thread_count
-from limen.simulation.values import checked_values, from_limbs, limb_count, to_limbs
+from limen.simulation.values import from_limbs, limb_count, to_limbs
 
 
 class Simulator:
@@ -43,17 +43,17 @@ class Simulator:
         arrays past 64 bits.
         """
         self._check_names(inputs)
-        given = [checked_values(port, inputs[port.name]) for port in self.circuit.inputs]
-        shapes = dict.fromkeys(values.shape for values in given)
+        given = [to_limbs(port, inputs[port.name]) for port in self.circuit.inputs]
+        shapes = dict.fromkeys(limbs.shape[:-1] for limbs in given)
         try:
             shape = np.broadcast_shapes(*shapes)
         except ValueError:
             raise LimenError(f"the input arrays must have one shape, not {listing(map(str, shapes))}") from None
         count = math.prod(shape)
         wires = self._new_wires(count)
-        for port, values in zip(self.circuit.inputs, given, strict=True):
-            spread = values if values.shape == shape else np.broadcast_to(values, shape)
-            pack(to_limbs(port, spread), self._inputs[port.name], wires)
+        for name, own in zip(self._inputs, given, strict=True):
+            spread = own if own.shape[:-1] == shape else np.broadcast_to(own, (*shape, own.shape[-1])).copy()
+            pack(spread.reshape(count, own.shape[-1]), self._inputs[name], wires)
         wires, results = self.run_packed(wires), {}
         for port in self.circuit.outputs:
             limbs = np.empty((count, limb_count(port.width)), np.uint64)

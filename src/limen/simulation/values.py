@@ -1,6 +1,7 @@
 """A port's values, between the integers that users give and the 64-bit limbs that get packed."""
 
 import operator
+from contextlib import suppress
 from functools import partial
 from itertools import repeat
 from typing import Any, Literal
@@ -15,10 +16,14 @@ from limen.simulation.jit import Words
 _LITTLE: Literal["little"] = "little"
 
 
-def checked_values(port: Port, given: Any) -> NDArray[Any]:
-    """An array of integers that fit the port."""
+def to_limbs(port: Port, given: Any) -> NDArray[np.uint64 | np.uint8]:
+    """Integers that fit the port, with a last axis for the limbs of each."""
+    count = limb_count(port.width)
     try:
         values = np.asarray(given)
+        if count > 1 and values.dtype == object:
+            with suppress(TypeError, OverflowError):  # the checks below take longer, and say what is wrong
+                return _long_limbs(port, values).reshape(*values.shape, count)
         if values.dtype.kind not in "biu":  # read them again one by one, since NumPy may have rounded
             objects = np.asarray(given, object)
             values = np.fromiter(map(operator.index, objects.flat), object, objects.size).reshape(objects.shape)
@@ -27,7 +32,7 @@ def checked_values(port: Port, given: Any) -> NDArray[Any]:
     if values.size and not _surely_fits(port, values):
         port.require_fit(int(values.min()))
         port.require_fit(int(values.max()))
-    return values
+    return _limbs(port, values).reshape(*values.shape, count)
 
 
 def _surely_fits(port: Port, values: NDArray[Any]) -> bool:
@@ -39,7 +44,7 @@ def limb_count(width: int) -> int:
     return -(-width // 64)
 
 
-def to_limbs(port: Port, values: NDArray[Any]) -> NDArray[np.uint64 | np.uint8]:
+def _limbs(port: Port, values: NDArray[Any]) -> NDArray[np.uint64 | np.uint8]:
     count = limb_count(port.width)
     if count == 1 and values.dtype in (np.bool_, np.uint8):  # widening them would take longer than packing
         return np.require(values.reshape(-1, 1), np.uint8, ["C", "W"])
@@ -49,9 +54,20 @@ def to_limbs(port: Port, values: NDArray[Any]) -> NDArray[np.uint64 | np.uint8]:
         limbs, lowest = np.empty((values.size, count), _limb_type(port)), values.reshape(-1, 1)
         limbs[:, :1], limbs[:, 1:] = lowest, np.where(lowest < 0, -1, 0)
         return limbs.view(np.uint64)
+    return _long_limbs(port, values)
+
+
+def _long_limbs(port: Port, values: NDArray[Any]) -> Words:
+    """Raises TypeError for all but Python's integers, and OverflowError for one that does not fit."""
+    count = limb_count(port.width)
     to_bytes = partial(int.to_bytes, signed=True) if port.signed else int.to_bytes  # a keyword doubles the time
     pieces = np.fromiter(map(to_bytes, values.flat, repeat(8 * count), repeat(_LITTLE)), f"S{8 * count}", values.size)
-    return pieces.view("<u8").astype(np.uint64, copy=False).reshape(-1, count)
+    limbs = pieces.view("<u8").astype(np.uint64, copy=False).reshape(-1, count)
+    if spare := -port.width % 64:
+        top = limbs[:, -1].view(_limb_type(port))
+        if (top << spare >> spare != top).any():
+            raise OverflowError
+    return limbs
 
 
 def from_limbs(port: Port, limbs: Words) -> NDArray[Any]:
