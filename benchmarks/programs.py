@@ -34,7 +34,7 @@ class Side(NamedTuple):
     neurons: int
     depth: int
     weight: int
-    build_seconds: float
+    build_seconds: float  # from the function to strict layers
     rate: Callable[[], float]
 
 
@@ -52,12 +52,12 @@ def require_right(digests):
         sys.exit("a digest differs from hashlib's")
 
 
-def own_side(name, **limits):
+def own_side():
     function = runpy.run_path(str(HERE.parent / "examples" / "sha3.py"))["sha3_224"]
-    circuit, build = timed(lambda: limen.program(function, bits=8 * MESSAGE_BYTES, **limits))
+    circuit, build = timed(lambda: limen.program(function, bits=8 * MESSAGE_BYTES))
     layers, layering = timed(lambda: limen.layered(circuit))
     simulator, preparing = timed(lambda: limen.Simulator(circuit, threads=1))
-    print(f"{name}: {limen.info(circuit)}")
+    print(f"Limen: {limen.info(circuit)}")
     print(
         f"  CPU seconds: {build:.1f} to build, {layering:.1f} to lay out in layers, {preparing:.1f} to prepare to run"
     )
@@ -65,7 +65,9 @@ def own_side(name, **limits):
     run = partial(simulator.run_packed, np.packbits(bits.T, axis=1).copy().view(np.uint64))
     require_right(np.packbits(np.unpackbits(run().view(np.uint8), axis=1).T, axis=1, bitorder="little"))
     heaviest = max(abs(weight) for layer in layers for terms in layer.sums for weight in terms.values())
-    return Side(name, layers.neurons, layers.depth, heaviest, build, lambda: OWN_BATCH / seconds_per_call(run))
+    return Side(
+        "Limen", layers.neurons, layers.depth, heaviest, build + layering, lambda: OWN_BATCH / seconds_per_call(run)
+    )
 
 
 def peer_side(interpreter):
@@ -97,8 +99,7 @@ def peer_side(interpreter):
 
 
 def main(interpreter=None):
-    """With no limits the circuit is smallest. The targets are for the one with narrow gates, which runs faster."""
-    sides = [own_side("Limen"), own_side("Limen, fan-in 12", max_fan_in=12)]
+    sides = [own_side()]
     sides += [peer_side(interpreter)] if interpreter else []
     rates = medians(*(side.rate for side in sides), rounds=5)
     for side, rate in zip(sides, rates, strict=True):
@@ -109,15 +110,11 @@ def main(interpreter=None):
     if not interpreter:
         print("To compare with Reifier, give the Python interpreter of an environment that has it.")
         return
-    targets, (free, narrow, peer) = Targets(), sides
-    print(
-        f"With no limits: {free.neurons / peer.neurons:.2f} of Reifier's neurons, built "
-        f"{peer.build_seconds / free.build_seconds:.1f} and evaluated {rates[0] / rates[2]:.0f} times as fast"
-    )
-    targets.check("fan-in 12: neurons, as a share of Reifier's", narrow.neurons / peer.neurons, most=0.5)
-    targets.check("fan-in 12: depth, against Reifier's", narrow.depth, most=peer.depth)
-    targets.check("fan-in 12: times as fast to build", peer.build_seconds / narrow.build_seconds, least=5)
-    targets.check("fan-in 12: times as fast to evaluate", rates[1] / rates[2], least=100)
+    targets, (own, peer) = Targets(), sides
+    targets.check("neurons, as a share of Reifier's", own.neurons / peer.neurons, most=0.5)
+    targets.check("depth, against Reifier's", own.depth, most=peer.depth)
+    targets.check("times as fast to build, layering included", peer.build_seconds / own.build_seconds, least=5)
+    targets.check("times as fast to evaluate", rates[0] / rates[1], least=100)
     targets.exit()
 
 

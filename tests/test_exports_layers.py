@@ -53,6 +53,12 @@ def test_layers_compute_the_circuit(circuit):
 
 
 @given(circuits_of_bit_forms())
+def test_the_simulator_agrees_on_forms_that_are_bits(circuit):
+    inputs = all_inputs(circuit.input_count)
+    assert np.array_equal(limen.Simulator(circuit).run_bits(inputs.T).T, evaluate(circuit, inputs))
+
+
+@given(circuits_of_bit_forms())
 def test_layers_add_no_depth(circuit):
     assert limen.layered(circuit).depth <= max(limen.info(circuit).depth, 1)
 
