@@ -17,7 +17,7 @@ def _writable(path: Path | None) -> Path | None:
 
     if path is not None:
         writer_for(path)
-    return _in_a_folder(path)
+    return in_a_folder(path)
 
 
 def _drawable(path: Path | None) -> Path | None:
@@ -25,10 +25,10 @@ def _drawable(path: Path | None) -> Path | None:
 
     if path is not None:
         plot_format(path)
-    return _in_a_folder(path)
+    return in_a_folder(path)
 
 
-def _in_a_folder(path: Path | None) -> Path | None:
+def in_a_folder(path: Path | None) -> Path | None:
     if path is not None and not path.parent.is_dir():
         raise LimenError(f"{path}: there is no folder {path.parent}")
     return path

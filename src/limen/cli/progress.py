@@ -17,23 +17,3 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-@contextmanager
-def compile_notice() -> Iterator[None]:
-    """Explain the wait when Numba finds no cached kernel."""
-    from numba.core import event
-
-    class Notice(event.Listener):  # type: ignore[misc]
-        is_due = sys.stderr.isatty()
-
-        def on_start(self, _: object) -> None:
-            if self.is_due:
-                print("Compiling the simulator for this machine. This happens once.", file=sys.stderr)
-            self.is_due = False
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    with event.install_listener("numba:compile", Notice()):
-        yield

@@ -9,8 +9,8 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import limen
-from limen.cli.options import CircuitFile, CutLatches, Json, Threads
-from limen.cli.progress import compile_notice, progress_bar
+from limen.cli.options import CircuitFile, CutLatches, Json, Threads, in_a_folder
+from limen.cli.progress import progress_bar
 from limen.cli.reports import Report
 from limen.errors import listing
 
@@ -21,7 +21,7 @@ _LONG = 2**64  # from here up, values are shown in hexadecimal
 def verify(
     path: CircuitFile,
     other: Annotated[
-        Path | None, Argument(metavar="[OTHER]", help="Another circuit; by default, the function it was built for.")
+        Path | None, Argument(metavar="OTHER", help="Another circuit; by default, the function it was built for.")
     ] = None,
     time_limit: Annotated[float, Option(help="The seconds after which the verdict is unknown.")] = 120,
     counterexample: Annotated[
@@ -34,10 +34,9 @@ def verify(
     """Prove a circuit equal to its function or to another circuit."""
     if counterexample and counterexample.suffix.lower() != ".csv":
         raise limen.LimenError(f"{counterexample}: a counterexample's file must end in .csv")
-    if counterexample and not counterexample.parent.is_dir():
-        raise limen.LimenError(f"{counterexample}: there is no folder {counterexample.parent}")
+    in_a_folder(counterexample)
     circuits = [limen.load(file, cut_latches=cut_latches) for file in (path, other) if file]
-    with compile_notice(), progress_bar("Verifying") as progress:
+    with progress_bar("Verifying") as progress:
         verdict = limen.verify(*circuits, time_limit=time_limit, threads=threads, progress=progress)
     if counterexample and verdict.counterexample is not None:
         _save(verdict.counterexample, counterexample)

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from limen.circuit.circuit import Circuit
+from limen.display import Tabular
 from limen.errors import LimenError
 from limen.formats.pla import PartialFunction
 from limen.proof.deadline import Deadline, OutOfTime
@@ -20,7 +21,7 @@ from limen.simulation.threads import thread_count
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Tabular):
     """What `verify` found. It is true only if the verdict is "proved"."""
 
     verdict: Literal["proved", "different", "unknown"]

@@ -8,6 +8,12 @@ from limen.circuit.ports import Port
 
 def evaluate(circuit: Circuit, inputs: Sequence[int]) -> list[int]:
     """The flat outputs on one vector."""
+    values = evaluate_nodes(circuit, inputs)
+    return [values[node] for node in circuit.output_nodes.tolist()]
+
+
+def evaluate_nodes(circuit: Circuit, inputs: Sequence[int]) -> list[int]:
+    """The value of every node, where the simulator keeps only the outputs."""
     unused, values = iter(inputs), list[int]()
     for nodes, kind, terms, bias in circuit.runs():
         if kind == Kind.INPUT:
@@ -17,7 +23,7 @@ def evaluate(circuit: Circuit, inputs: Sequence[int]) -> list[int]:
         else:
             total = bias + sum([weight * values[source] for source, weight in terms.items()])
             values += [total if kind in (Kind.FORM, Kind.SUMMATION) else int(total >= 0)] * len(nodes)
-    return [values[node] for node in circuit.output_nodes.tolist()]
+    return values
 
 
 def port_values(ports: Sequence[Port], bits: Sequence[int]) -> dict[str, int]:

@@ -3,22 +3,13 @@
 import operator
 from collections.abc import Mapping
 
-from limen.circuit.circuit import Circuit, Kind
+from limen.circuit.circuit import Circuit
 from limen.errors import LimenError, listing
+from limen.proof.witness import evaluate_nodes
 
 
 def node_values(circuit: Circuit, inputs: Mapping[str, int]) -> list[int]:
-    """In plain integers, since the simulator keeps only the outputs."""
-    wires, values = iter(_wires(circuit, inputs)), list[int]()
-    for nodes, kind, terms, bias in circuit.runs():
-        total = sum([weight * values[source] for source, weight in terms.items()])
-        if kind == Kind.INPUT:
-            values += [next(wires) for _ in nodes]
-        elif kind == Kind.BIT:
-            values += [values[next(iter(terms))] >> bias & 1] * len(nodes)
-        else:
-            values += [total + bias if kind in (Kind.FORM, Kind.SUMMATION) else int(total + bias >= 0)] * len(nodes)
-    return values
+    return evaluate_nodes(circuit, _wires(circuit, inputs))
 
 
 def _wires(circuit: Circuit, inputs: Mapping[str, int]) -> list[int]:
