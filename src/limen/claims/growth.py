@@ -1,20 +1,18 @@
 """Measured sizes against a stated order of growth."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-from limen.circuit.builder import Builder
-from limen.circuit.form import Bit
 from limen.circuit.metrics import Metrics, info
 from limen.claims.section import Section
+from limen.constructions.plan import on_wires
 
 _DRIFT = 1.1  # room for rounding and for lower-order terms
 
 
-def measure(make: Callable[..., Bit | Iterable[Bit]], *widths: int) -> Metrics:
+def measure(make: Callable[..., Any], *widths: int) -> Metrics:
     """The figures of `make(builder, *operands)` on input ports of these widths."""
-    builder = Builder()
-    builder.output("out", make(builder, *(builder.input(f"x{i}", width) for i, width in enumerate(widths))))
-    return info(builder.build())
+    return info(on_wires(make, widths))
 
 
 def levels_off(values: Sequence[float]) -> bool:
