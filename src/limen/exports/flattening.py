@@ -76,8 +76,7 @@ class _Sums:
             flat, constant = self._reduced(terms, 0)
             return *self._signals.add_sum(flat), constant
         if form not in self._stored:  # many gates may read it, and so may later forms
-            if form in self._long:
-                self.forms[form] = self._reduced(*self.forms[form])
+            self.forms[form] = self._reduced(*self.forms[form])
             self._stored[form] = self._signals.add_sum(self.forms[form][0])
         index, factor = self._stored[form]
         return index, factor * terms[form], self.forms[form][1] * terms[form]

@@ -2,7 +2,7 @@
 
 import math
 
-from limen.logic.columns import as_columns, signed_digits
+from limen.circuit.columns import as_columns, signed_digits
 from limen.logic.network import FALSE, TRUE, Network
 
 Addends = list[tuple[int, int]]  # (weight, literal), with weights above zero

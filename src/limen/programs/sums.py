@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from limen.circuit.columns import as_columns
 from limen.constructions.arithmetic.columns import Shape
 from limen.constructions.tasks import USUAL_MAX_OPERAND_BITS
-from limen.logic.columns import as_columns
 from limen.programs.jobs import Named, Total
 from limen.programs.recipes import Linear
 from limen.programs.skeleton import Skeleton
