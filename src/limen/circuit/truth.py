@@ -24,6 +24,10 @@ class TruthTable:
     inputs: dict[str, int]
     outputs: dict[str, int]
 
+    def hex_rows(self) -> list[str]:
+        """Each output's values as a number, whose bit x is the value on the input x."""
+        return [row[::-1].tobytes().hex() for row in np.packbits(self.values, axis=1, bitorder="little")]
+
 
 def tabulate(source: TableSource, bits: int | None = None) -> TruthTable:
     """The table from port `a` to port `out` of a function of `bits` bits, or of its values in the order of the inputs.

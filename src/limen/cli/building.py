@@ -47,10 +47,10 @@ def build(
     request = _request(file, bits, operands, signed, counts, weights, max_depth, max_weight, max_fan_in)
     request["method"] = method
     design = limen.design(function, **request)
-    report, limits = reports.of_circuit(design.circuit, metrics=design.metrics), asdict(design.limits)
-    report.fields |= {"construction": design.construction, "limits": limits}
-    phrases = (_limit_phrase(name, limit, request.get(name) is None) for name, limit in limits.items())
-    report.rows += [("construction", design.construction), ("limits", ", ".join(phrases))]
+    report = reports.of_circuit(design.circuit, metrics=design.metrics)
+    report.fields["construction"] = design.construction
+    report.rows.append(("construction", design.construction))
+    reports.add_limits(report, design.limits, request)
     reports.deliver(report, design.circuit, out, as_json)
 
 
@@ -109,11 +109,6 @@ def _request(
         "max_weight": max_weight,
         "max_fan_in": max_fan_in,
     }
-
-
-def _limit_phrase(name: str, limit: int | None, was_chosen: bool) -> str:
-    figure = name.removeprefix("max_").replace("_", "-")
-    return f"any {figure}" if limit is None else f"{figure} {short_integer(limit)}" + " (chosen)" * was_chosen
 
 
 def _table(sections: Sequence[tuple[str, Sequence["Point"]]]) -> str:

@@ -1,13 +1,11 @@
 """The command that compiles."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from typer import Option
 
 import limen
 from limen.cli import reports
-from limen.cli.building import _limit_phrase
 from limen.cli.options import CircuitFile, CutLatches, Json, MaxDepth, MaxFanIn, MaxWeight, OptionalOut
 from limen.cli.progress import progress_bar
 
@@ -30,8 +28,7 @@ def compile(
             source, max_depth=max_depth, max_weight=max_weight, max_fan_in=max_fan_in, effort=effort, progress=progress
         )
     report, comparison = reports.of_circuit(found.circuit, source, found.metrics), found.comparison
-    report.fields["limits"] = limits = asdict(found.limits)
-    report.rows.append(("limits", ", ".join(_limit_phrase(n, v, stated[n] is None) for n, v in limits.items())))
+    reports.add_limits(report, found.limits, stated)
     report.fields |= {"check": "exhaustive" if comparison.is_exhaustive else "sampled", "vectors": comparison.vectors}
     if comparison.is_exhaustive:
         report.rows.append(("check", f"equal to the source on all {comparison.vectors:,} inputs"))

@@ -36,12 +36,13 @@ def export(
 
 def deliver_export(source: "limen.Circuit", written: "limen.Circuit", out: Path, as_json: bool, **options: Any) -> None:
     """Save `written`, which is `source` or its conversion, and report on what was saved."""
+    limen.save(written, out, **options)  # first, so that a refusal does not wait for the figures
     is_converted = written is not source
     report = reports.of_circuit(written, source if is_converted else None)
     report.fields |= {"converted": is_converted, "covered_by_bound": written.guarantee is not None}
     if is_converted:
         report.rows.append(("converted", _conversion_note(source, written)))
-    reports.deliver(report, written, out, as_json, **options)
+    reports.show_saved(report, written, out, as_json, options.get("form"))
 
 
 def _in_gates(circuit: "limen.Circuit", gates: str) -> "limen.Circuit":

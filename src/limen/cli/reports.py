@@ -2,12 +2,17 @@
 
 import json
 import textwrap
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import limen
 from limen.display import bound_text, describe_ports, figure_text, percent_text
+from limen.integers import short_integer
+
+if TYPE_CHECKING:
+    from limen.circuit.limits import Limits
 
 
 @dataclass
@@ -27,16 +32,29 @@ class Report:
 
 def deliver(report: Report, circuit: "limen.Circuit", out: Path | None, as_json: bool, **options: Any) -> None:
     """Save a circuit if asked to, and show its report."""
-    from limen.formats.files import is_layered
-
     if out:
         limen.save(circuit, out, **options)
-    if out and circuit.guarantee and is_layered(out, options.get("form")):
+    show_saved(report, circuit, out, as_json, options.get("form"))
+
+
+def show_saved(report: Report, circuit: "limen.Circuit", out: Path | None, as_json: bool, form: str | None) -> None:
+    from limen.formats.files import is_layered
+
+    if out and circuit.guarantee and is_layered(out, form):
         report.fields["covered_by_bound"] = False
         report.rows.append(("layered", "The bound does not cover faults in the neurons that layering adds."))
     report.fields["file"] = out and str(out)
     report.rows.append(("saved to", str(out) if out else "nowhere; give -o FILE to keep it"))
     report.show(as_json)
+
+
+def add_limits(report: Report, limits: "Limits", stated: Mapping[str, object]) -> None:
+    """The limits in force, with a mark on those that the user left to Limen."""
+    phrases = []
+    for name, limit in report.fields.setdefault("limits", asdict(limits)).items():
+        figure, mark = name.removeprefix("max_").replace("_", "-"), " (chosen)" * (stated.get(name) is None)
+        phrases.append(f"any {figure}" if limit is None else f"{figure} {short_integer(limit)}{mark}")
+    report.rows.append(("limits", ", ".join(phrases)))
 
 
 def of_circuit(

@@ -124,7 +124,10 @@ def _table(_: str, table: TruthTable | TableSource | None = None, bits: int | No
     def own(budget: Budget) -> Iterator[Plan]:
         return map(over_ports, lookup.table_plans(truth, budget))
 
-    return Task(truth.inputs, truth.outputs, 3, own, lambda: map(over_ports, paper.table_plans(truth)))
+    def published() -> Iterator[Plan]:
+        return map(over_ports, paper.table_plans(truth))
+
+    return Task(truth.inputs, truth.outputs, 3, own, published, operands={"rows": truth.hex_rows()})
 
 
 def _on_numbers(function: str, bits: int | Sequence[int], operands: int | None = None, signed: bool = False) -> Task:

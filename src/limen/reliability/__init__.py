@@ -1,1 +1,1 @@
-"""Hardening with a proven bound, and fault injection to measure it. docs/reliability.md has the proofs."""
+"""Hardening with a proven bound. docs/reliability.md has the proofs."""

@@ -64,7 +64,7 @@ def harden(
             f"it has {excess}; {remedy}"
         )
     try:
-        return _smallest(candidates, method or "fused", goal, limits)
+        return replace(_smallest(candidates, method or "fused", goal, limits), origin=circuit.origin)
     except LimenError as error:
         other = [] if method or width else search.by("summation")
         raise LimenError(f"{error}{_what_summation_gives(other)}") from None

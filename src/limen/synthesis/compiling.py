@@ -12,10 +12,12 @@ from limen.constructions.planner import USUAL_MAX_WEIGHT
 from limen.conversion.threshold import to_threshold
 from limen.display import Tabular
 from limen.errors import LimenError
+from limen.garbage import without_collection
+from limen.proof.exhaustion import Progress
 from limen.proof.sampling import Comparison, compare_by_simulation
 from limen.synthesis.net import MAX_SUM, net_of_circuit
 from limen.synthesis.rebuilding import rebuilder, rebuilt
-from limen.synthesis.search import Progress, Search
+from limen.synthesis.search import Search
 from limen.synthesis.starts import Starts
 from limen.synthesis.strategy import best_net
 from limen.synthesis.structures.logic import logic_of
@@ -53,6 +55,7 @@ def compile(circuit: Circuit, **options: Unpack[Options]) -> Circuit:
     return compilation(circuit, **options).circuit
 
 
+@without_collection()
 def compilation(circuit: Circuit, **options: Unpack[Options]) -> Compilation:
     """What `compile` makes, what it chose, and how it checked the result."""
     stated = Limits(options.get("max_depth"), options.get("max_weight"), options.get("max_fan_in"))
@@ -79,7 +82,9 @@ def _searched(
     """The best circuit found, which may be too deep, and the limits with a depth."""
     has_net = figures.wires <= MAX_WIRES
     digits = sum(map(int.bit_count, source.weights[~source.is_copy[source.term_owners()]]))
-    has_logic = digits <= min(_MOST_LOGIC, max(_LITTLE_LOGIC, _DIGITS_PER_GATE * figures.gates) if has_net else math.inf)
+    has_logic = digits <= min(
+        _MOST_LOGIC, max(_LITTLE_LOGIC, _DIGITS_PER_GATE * figures.gates) if has_net else math.inf
+    )
     if not has_net and not has_logic:
         raise LimenError(f"the circuit has {figures.wires:,} wires, and the limit for compiling is {MAX_WIRES:,}")
     fan_in = min(max(limits.max_fan_in or AMPLE, 2), AMPLE)

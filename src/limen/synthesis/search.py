@@ -3,26 +3,21 @@
 Effort is counted in work and not in time, so that the same input gives the same output on any machine.
 """
 
-import os
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
 from limen.constructions.plan import Budget
+from limen.proof.exhaustion import Progress
 from limen.synthesis.mapping.mapper import Mapper
 from limen.synthesis.net import Net
 from limen.synthesis.polishing.sweep import Reach, swept
 
-
-def log(*a):
-    if os.environ.get("LOG"): print(f"{time.process_time():.1f}", *a, flush=True)
-Progress = Callable[[int, int], None]
-
 NEAR, WIDE, FAR = Reach(10, 40), Reach(12, 50), Reach(14, 64)
 _MAP_WORK = 2  # for each node; a unit is about 40 microseconds
 _SWEEP_WORK = {NEAR: 12, WIDE: 25, FAR: 75}  # for each gate
-_FIRST_WORK, _RAMP, _USUAL_WORK, _LEAST_WORK = 100_000, 100, 600_000, 12
+_FIRST_WORK, _USUAL_WORK = 100_000, 800_000
+_STEEP_WORK, _LEAST_WORK = 100, 16  # for each gate of the source, below the usual work and above it
 _LEAST_GAIN = 0.01  # of a sweep, for another to follow at once
 
 
@@ -34,13 +29,18 @@ class Rank(NamedTuple):
 
 class Search:
     def __init__(self, budget: Budget, gates: int, effort: float, progress: Progress | None) -> None:
-        """The work allowed grows with the source's `gates`: fast at first, and then in step with one pass."""
+        """The work allowed grows with the source's `gates`: steeply at first, and then in step with a few passes."""
         self.budget, self.effort, self.random = budget, effort, Random(0)
-        work = max(min(_FIRST_WORK + _RAMP * gates, _USUAL_WORK), _LEAST_WORK * gates)
+        work = max(min(_FIRST_WORK + _STEEP_WORK * gates, _USUAL_WORK), _LEAST_WORK * gates)
         self._work, self._spent, self._progress = int(effort * work), 0, progress
 
     def has_spent(self, share: float) -> bool:
         return self._spent >= share * self._work
+
+    @property
+    def is_exhausted(self) -> bool:
+        """Meeting the depth is no matter of effort, so it may take far more than the work allowed."""
+        return self._spent >= 2 * max(self._work, _USUAL_WORK)
 
     def can_afford(self, net: Net, reach: Reach, sweeps: int = 1) -> bool:
         return self._spent + sweeps * _SWEEP_WORK[reach] * net.size()[0] <= self._work

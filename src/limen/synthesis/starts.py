@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from limen.synthesis.mapping.mapper import Mapper
 from limen.synthesis.net import Net
-from limen.synthesis.search import NEAR, Rank, Search, log
+from limen.synthesis.search import NEAR, Rank, Search
 from limen.synthesis.structures.logic import Logic, balanced, minimised, resubstituted
 from limen.synthesis.structures.shapes import Shapes
 from limen.synthesis.structures.splitting import split
@@ -17,8 +17,9 @@ _USUAL_BLOCK = 8
 _SPARE_LAYERS = 4  # the least depth is by far the dearest
 _HASTENINGS = (1, 1, 2, 4, 8, 16, 32, 64)  # layers, each on top of the last
 _LOGIC_WORK = 4  # for each cell
-_MINIMISING_WORK = 10  # for each node
+_MERGING_WORK, _MINIMISING_WORK = 2, 10  # for each node
 _SHARE_OF_WORK = 0.3
+_DEAR = 1.15
 
 
 class Start(NamedTuple):
@@ -32,6 +33,7 @@ class Starts:
         """`nets` may have gates that are too wide or too heavy."""
         self._search, self._nets, self.found = search, nets, list[Start]()
         self.logic = logic and merged(logic)
+        search.spend(_MERGING_WORK * len(logic.network.table()) if logic else 0)
         self._shapes = self.logic and self.shapes_of(resubstituted(self.logic))
 
     @property
@@ -55,7 +57,7 @@ class Starts:
             self._add_hurried(self.nearest)
         for net in self._shallower() if not self._is_shallow_enough() else ():
             self._add(net)
-            if self._is_shallow_enough() or self._search.has_spent(2):
+            if self._is_shallow_enough() or self._search.is_exhausted:
                 return
 
     def shapes_of(self, logic: Logic) -> Shapes:
@@ -74,13 +76,15 @@ class Starts:
             yield shapes.net()
 
     def _is_shallow_enough(self) -> bool:
-        return bool(self.found) and not self.nearest.rank.excess_depth
+        """A start that meets the depth at a high price will do only once there is little work left for another."""
+        excess_depth, gates, _ = self.nearest.rank
+        is_dear = gates > _DEAR * min(start.rank.gates for start in self.found)
+        return not excess_depth and (not is_dear or self._search.has_spent(_SHARE_OF_WORK))
 
     def _add(self, net: Net) -> None:
         if all(net.gates != start.net.gates for start in self.found):
             mapped = self._search.mapped(net)
             self.found.append(Start(self._search.rank(mapped), net, mapped))
-            log("start", net.size(), self._search.rank(mapped))
 
     def _add_hurried(self, start: Start) -> None:
         if self._search.can_afford(start.mapped, NEAR, 8):

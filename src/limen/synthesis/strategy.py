@@ -5,10 +5,12 @@ from functools import partial
 from itertools import cycle
 
 from limen.synthesis.net import Net
-from limen.synthesis.search import FAR, NEAR, WIDE, Search, log
+from limen.synthesis.search import FAR, NEAR, WIDE, Search
 from limen.synthesis.starts import Starts
 from limen.synthesis.structures.logic import Logic, balanced, refactored, resubstituted, rewritten
 from limen.synthesis.structures.loosening import loosened
+
+_Variation = Callable[[Search, Net], Net | None]  # None if there is too little work left for it
 
 _STAGES = [(4, 8), (), (4,), (6,), (3, 6), (5,), (3,)]  # the fan-ins that come before the last
 _RESHAPINGS: list[Callable[[Logic], Logic]] = [refactored, rewritten, balanced, partial(balanced, everywhere=False)]
@@ -19,19 +21,17 @@ _PATIENCE = 12  # variations in a row that save no gate
 def best_net(search: Search, starts: Starts) -> Net:
     starts.explore()
     best = search.polished(starts.nearest.mapped, NEAR)
-    log("first", search.rank(best))
     for start in sorted(starts.found, key=lambda start: start.rank)[:_STARTS_POLISHED]:
         for stages in _STAGES[:2]:
             if search.can_afford(start.mapped, NEAR, 6):
                 reach = WIDE if search.can_afford(start.mapped, WIDE, 30) else NEAR
                 best = min(best, search.in_stages(start.net, stages, reach), key=search.rank)
-                log("staged", stages, search.rank(best))
     failures = 0
-    for vary in cycle([_polished_further, _regrouped, _Reshaping(starts), _regrouped]):
+    variations: list[_Variation] = [_polished_further, _regrouped, _Reshaping(starts), _regrouped]
+    for vary in cycle(variations):
         if failures >= _PATIENCE * search.effort or not search.can_afford(best, NEAR) or _is_least(best):
             break
         varied = vary(search, best) or best
-        log(str(vary)[:30], search.rank(varied))
         failures = 0 if search.rank(varied)[:2] < search.rank(best)[:2] else failures + 1
         best = min(varied, best, key=search.rank)
     return best

@@ -20,13 +20,12 @@ def with_least_weights(net: Net) -> Net:
 
 
 def lightened(gate: Gate) -> Gate:
-    counts = Counter(map(abs, gate.terms.values()))
-    if len(counts) < 2 or gate.weight >= MAX_SUM:
+    counts, (_, _, low, high) = Counter(map(abs, gate.terms.values())), plain_gate(gate.terms, gate.bias)
+    if max(counts, default=1) == 1 or not low < 0 <= high:
         return gate
     if max(counts.values()) > 255 or math.prod(count + 1 for count in counts.values()) > MOST_CASES:
         return gate
-    least = plain_gate(*gate[:2]).low
-    sizes, threshold = _least(tuple(sorted(counts.items())), -least)
+    sizes, threshold = _least(tuple(sorted(counts.items())), -low)
     terms = {node: sizes[abs(w)] * (1 if w > 0 else -1) for node, w in gate.terms.items() if sizes[abs(w)]}
     return gate if terms == gate.terms else plain_gate(terms, -plain_gate(terms, 0).low - threshold)
 
@@ -34,7 +33,8 @@ def lightened(gate: Gate) -> Gate:
 @lru_cache(2**16)
 def _least(classes: tuple[tuple[int, int], ...], threshold: int) -> tuple[dict[int, int], int]:
     """For positive weights, each with its number of sources: the new size of each weight, and the new threshold."""
-    old, counts = np.array(classes).T
+    old = np.array([weight for weight, _ in classes], int if classes[-1][0] < MAX_SUM else object)
+    counts = np.array([count for _, count in classes])
     cases = np.indices(counts + 1, np.uint8).reshape(len(old), -1)
     totals = old @ cases
     is_one = totals >= threshold

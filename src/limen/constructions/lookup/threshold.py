@@ -43,8 +43,9 @@ def lightest_gate(grid: Values) -> tuple[list[int], int] | None:
     for integral in (False, True):
         while True:
             indices = np.transpose(np.unravel_index(entries, grid.shape, order="F"))
-            if (weights := _solve(indices, row[entries], signs, integral)) is None:
+            if (found := _solve(indices, row[entries], signs, integral)) is None:
                 return None
+            weights = found
             totals = reduce(np.add.outer, map(np.multiply, weights[::-1], map(np.arange, grid.shape[::-1]))).ravel()
             zeros, ones = totals[sides[0]], totals[sides[1]]
             if ones.min() - zeros.max() > 0.99:  # the sums of integers are exact

@@ -90,7 +90,12 @@ def _keep(kept: Table, scores: Floats, size: int, levels: Table, shares: Floats,
         if kept[i, SIZE] < kept[narrowest, SIZE]:
             narrowest = i
     for i in range(end):
-        if i != best and i != earliest and i != narrowest and (worst < 0 or _rank(scores, i, due) > _rank(scores, worst, due)):
+        if (
+            i != best
+            and i != earliest
+            and i != narrowest
+            and (worst < 0 or _rank(scores, i, due) > _rank(scores, worst, due))
+        ):
             worst = i
     _move(kept, scores, end - 1, worst)
     return end - 1

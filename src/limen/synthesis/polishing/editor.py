@@ -22,6 +22,10 @@ class Editor:
             self.layers[node] = self.latest(node)
             for source in self.gates[node].terms:
                 self.readers[source].add(node)
+        # Each gate is listed under its least read source, which is enough to find all gates on given sources.
+        self.listed: list[set[int]] = [set() for _ in self.gates]
+        for node in range(net.first_gate, len(self.gates)):
+            self._list(node)
 
     def latest(self, node: int) -> int:
         return min(map(self.layers.__getitem__, self.readers[node]), default=self._depth + 1) - 1
@@ -61,11 +65,17 @@ class Editor:
         old, self.gates[node] = self.gates[node].terms, gate
         for source in old:
             self.readers[source].remove(node)
+            self.listed[source].discard(node)
         for source in gate.terms:
             self.readers[source].add(node)
             self.layers[node] = max(self.layers[node], self.layers[source] + 1)
         self.estimate(node)
+        self._list(node)
         return old
+
+    def _list(self, node: int) -> None:
+        if sources := self.gates[node].terms:
+            self.listed[min(sources, key=lambda source: len(self.readers[source]))].add(node)
 
     def _bring_forward(self, nodes: Iterable[int], deadline: int) -> bool:
         layers = self.layers

@@ -23,8 +23,6 @@ class Reach(NamedTuple):
     nodes: int
 
 
-
-
 def swept(net: Net, budget: Budget, reach: Reach, random: Random) -> Net:
     """If the net is too deep, the pass only tries to make the gates on its longest paths earlier."""
     excess = max(net.depth() - budget.depth, 0)

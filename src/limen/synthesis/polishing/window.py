@@ -15,7 +15,7 @@ from limen.synthesis.net import Gate
 from limen.synthesis.polishing.editor import Editor
 from limen.synthesis.separation import EITHER, Floats, Values, least_real_weights, round_weights
 
-_MOST_READERS_SEEN = 40  # of one node
+_MOST_READERS_SEEN = 64  # of one node
 _MOST_READERS_ASKED = 6  # about what they ignore
 _MOST_COST = 2_000
 
@@ -35,7 +35,7 @@ class Window:
         for node in self.nodes:
             if len(self.nodes) >= most_nodes:
                 break
-            for reader in islice(editor.readers[node], _MOST_READERS_SEEN):
+            for reader in islice(editor.listed[node], _MOST_READERS_SEEN):
                 if reader not in tried and gates[reader].terms.keys() <= places.keys():
                     tried.add(reader)
                     if editor.estimate(reader) <= self._latest and len(self.nodes) < most_nodes:
@@ -49,7 +49,9 @@ class Window:
     def refit(self, cost: Cost, budget: Budget, without: int = 0, level: int | None = None) -> bool:
         """Replace the root's gate, at the least cost for each unit of a source's weight."""
         levels, rows = self._editor.levels, self._rows.copy()
-        costs = [cost(node) if levels[node] < (level or self._latest) and node != without else 0.0 for node in self.nodes]
+        costs = [
+            cost(node) if levels[node] < (level or self._latest) and node != without else 0.0 for node in self.nodes
+        ]
         gate, is_changed = self._fit(rows, self._add_sensors(rows), costs, linear=False)
         if not gate or not gate.fits(budget):
             return False
@@ -93,7 +95,9 @@ def window_on(editor: Editor, root: int, opened: Iterable[int], most_leaves: int
     seen = {source for node in (root, *inner) for source in gates[node].terms}
     leaves = seen.difference(inner)
     while len(inner) + len(leaves) < most_nodes and len(leaves) <= 2 * most_leaves:
-        choices = [(len(gates[leaf].terms.keys() - seen), -editor.levels[leaf], leaf) for leaf in leaves if gates[leaf].terms]
+        choices = [
+            (len(gates[leaf].terms.keys() - seen), -editor.levels[leaf], leaf) for leaf in leaves if gates[leaf].terms
+        ]
         added, _, leaf = min(choices, default=(np.inf, 0, 0))
         if added > 1 and len(leaves) + added - 1 > most_leaves:
             break

@@ -114,7 +114,8 @@ def _joined_carries(network: Network, cells: Cells) -> Iterator[Proposal]:
 
 def _conditional_sums(network: Network, cells: Cells) -> Iterator[Proposal]:
     """A bit of x + y if q, else of x, as in dividers. It is the sum bit of x, q·y and q·z, with the carry q·c."""
-    xors, conditions = _of_kind(cells, Operation.XOR), defaultdict(dict[int, None])
+    xors = _of_kind(cells, Operation.XOR)
+    conditions = defaultdict[frozenset[int], dict[int, None]](dict)  # what each XOR is ANDed with, in a fixed order
     for cell in _of_kind(cells, Operation.AND).values():
         for one, other in (cell.literals, cell.literals[::-1]):
             if one >> 1 in xors:

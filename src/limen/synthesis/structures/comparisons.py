@@ -22,8 +22,10 @@ _MOST_COMPARISONS = 1_000
 def comparison_blocks(cells: Cells, outputs: Sequence[int], sums: Sequence[Sum], budget: Budget) -> Iterator[Block]:
     """An adder of two numbers may be the sum that is compared, or just part of a comparison of larger ones."""
     totals, ranks = dict[Sum, Gate](), {node: rank for rank, node in enumerate(cells)}
+    whole = {found.digits[0] >> 1: found for found in sums if len(found.digits) == len(found.columns)}
     for found in sorted(sums, key=lambda found: max(ranks[digit >> 1] for digit in found.digits.values())):
-        totals[found] = _total(found, totals)
+        inner = (whole.get(literal >> 1) for literal in found.literals)
+        totals[found] = _total(found, {earlier: totals[earlier] for earlier in inner if earlier in totals})
     larger = {found: total for found, total in totals.items() if len(total.terms) > 2 * len(found.columns) + 1}
     yield from _blocks(cells, outputs, totals, budget)
     yield from _blocks(cells, outputs, larger, budget) if len(larger) < len(totals) else ()
@@ -34,7 +36,7 @@ def _total(found: Sum, earlier: Mapping[Sum, Gate]) -> Gate:
     weighted = [(literal, 1 << place) for place, column in enumerate(found.columns) for literal in column]
     terms, bias = merged_terms(weighted, 0)
     for inner, total in earlier.items():
-        if len(inner.digits) == len(inner.columns) and total.high < 1 << len(inner.columns):
+        if total.high < 1 << len(inner.columns):
             digits, constant = merged_terms(((digit, 1 << place) for place, digit in inner.digits.items()), 0)
             scale = terms.get(inner.digits[0] >> 1, 0) * digits[inner.digits[0] >> 1]
             if scale and all(terms.get(node) == scale * weight for node, weight in digits.items()):

@@ -61,7 +61,9 @@ class _Timed:
         for node, kind, operands in rows:
             literal = self._add(kind, [copies[literal >> 1] ^ literal & 1 for literal in operands])
             if node in urgent:
-                literal = min(literal, self._bypassed(literal), self._regrouped(literal), key=lambda n: self.time(n)[:2])
+                literal = min(
+                    literal, self._bypassed(literal), self._regrouped(literal), key=lambda n: self.time(n)[:2]
+                )
             copies[node] = literal
         return copies
 
@@ -121,14 +123,18 @@ def _inverted(kind: int, operands: Sequence[int], flip: int) -> list[int]:
     return [operand ^ flip if kind == MAJORITY or not i else operand for i, operand in enumerate(operands)]
 
 
-def _bypass(chain: Sequence[Sequence[int]], late: int, value: Callable[[int], Value], majority: Callable[..., Value]) -> Value:
+def _bypass(
+    chain: Sequence[Sequence[int]], late: int, value: Callable[[int], Value], majority: Callable[..., Value]
+) -> Value:
     """Each link is the other two operands of a majority, outermost first. P can skip the ORs, which G covers."""
 
     def cofactor(links: Sequence[Sequence[int]], start: int) -> Value | None:
         links = list(links)
         while links and start in links[-1]:
             links.pop()
-        return reduce(lambda inner, link: majority(*map(value, link), inner), links[::-1], value(start)) if links else None
+        return (
+            reduce(lambda inner, link: majority(*map(value, link), inner), links[::-1], value(start)) if links else None
+        )
 
     result = value(late)
     if (passes := cofactor([link for link in chain if TRUE not in link], TRUE)) is not None:

@@ -24,7 +24,9 @@ def loosened(net: Net, random: Random) -> Net:
     return net.rebuilt(add)
 
 
-def add_chain(net: Net, weighted: Weighted, bias: int, add_core: Callable[[Weighted, int], int], fan_in: int = 0) -> int:
+def add_chain(
+    net: Net, weighted: Weighted, bias: int, add_core: Callable[[Weighted, int], int], fan_in: int = 0
+) -> int:
     """A gate, whose heaviest sources come last, as a chain on a core with positive weights.
 
     A source that is enough alone makes an OR, and one that the rest cannot do without makes an AND. Given a

@@ -13,11 +13,11 @@ from limen.synthesis.net import Net
 from limen.synthesis.structures.adders import with_whole_adders
 from limen.synthesis.structures.cells import Block, net_of
 from limen.synthesis.structures.comparisons import comparison_blocks
-from limen.synthesis.structures.tables import table_blocks
 from limen.synthesis.structures.hastening import hastened
 from limen.synthesis.structures.logic import Logic
 from limen.synthesis.structures.splitting import split
 from limen.synthesis.structures.sums import find_sums
+from limen.synthesis.structures.tables import table_blocks
 
 _MUCH = 0.02
 

@@ -6,10 +6,13 @@ from limen.circuit.circuit import Circuit
 from limen.constructions.arithmetic.columns import Shape, in_columns
 from limen.constructions.arithmetic.summing import sum_plan
 from limen.constructions.plan import AMPLE, Budget, ladder, on_wires
+from limen.errors import LimenError
 from limen.logic.network import FALSE, TRUE
 from limen.synthesis.net import Gate, Net
 from limen.synthesis.structures.loosening import Weighted, add_chain
 from limen.synthesis.weights import lightened
+
+MAX_GATES = 500_000
 
 
 def split(net: Net, budget: Budget) -> Net:
@@ -20,6 +23,10 @@ def split(net: Net, budget: Budget) -> Net:
         weighted = [(literals[node], weight) for node, weight in gate.terms.items()]
         if gate.fits(budget):
             return new.add(weighted, gate.bias, (gate.low, gate.high))
+        if len(new.gates) > MAX_GATES:
+            raise LimenError(
+                f"within these limits the circuit needs over {MAX_GATES:,} gates, which is too many to compile"
+            )
         weighted.sort(key=lambda pair: abs(pair[1]))
         return add_chain(new, weighted, gate.bias, partial(_add_core, new, budget), budget.fan_in)
 
@@ -38,7 +45,11 @@ def _add_core(net: Net, budget: Budget, weighted: Weighted, bias: int) -> int:
     # Gates of one circuit differ a little in every column. Rounding up lets them share a plan.
     tallest = min(ladder(max(map(len, columns)), AMPLE))
     heights = tuple(tallest if len(column) > 3 else len(column) for column in columns)
-    padded = (literal for column, height in zip(columns, heights, strict=True) for literal in [*column, *[FALSE] * height][:height])
+    padded = (
+        literal
+        for column, height in zip(columns, heights, strict=True)
+        for literal in [*column, *[FALSE] * height][:height]
+    )
     return net.graft(_top_digit(Shape(heights, wraps=True, repeats=True), budget), padded)[0]
 
 

@@ -14,6 +14,7 @@ from limen.logic.network import TRUE
 from limen.synthesis.covering import Cell, Operation
 
 _FEWEST_ADDERS = 3
+_MOST_VISITS = 500_000  # to adders, since each round of leaving some out goes over all the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,15 +48,16 @@ def find_sums(cells: Mapping[int, Cell], outputs: Sequence[int]) -> Iterator[Sum
     own = {literal >> 1 for adder in adders for literal in adder.results if literal}
     read = (outputs, *(adder.operands for adder in adders), *(c.literals for n, c in cells.items() if n not in own))
     uses = Counter(literal >> 1 for literals in read for literal in literals)
-    pending, ranks = [adders], {node: rank for rank, node in enumerate(cells)}
-    while pending:
-        for group, inside in _groups(pending.pop(), uses):
-            if len(group) >= _FEWEST_ADDERS:
-                if misfits := _misfits(group, inside, ranks):
-                    pending.append([adder for adder in group if adder not in misfits])
-                    pending += [[adder for adder in group if adder in misfits]] * (len(misfits) < len(group))
-                else:
-                    yield _sum_of(group, inside)
+    pending, visits, ranks = [adders], 0, {node: rank for rank, node in enumerate(cells)}
+    while pending and visits < _MOST_VISITS:
+        visits += sum(map(len, pending))
+        groups, pending = [found for some in pending for found in _groups(some, uses)], []
+        for group, inside in (found for found in groups if len(found[0]) >= _FEWEST_ADDERS):
+            if misfits := _misfits(group, inside, ranks):
+                pending.append([adder for adder in group if adder not in misfits])
+                pending += [[adder for adder in group if adder in misfits]] * (len(misfits) < len(group))
+            else:
+                yield _sum_of(group, inside)
 
 
 def _adders(cells: Mapping[int, Cell]) -> list[_Adder]:
@@ -66,7 +68,9 @@ def _adders(cells: Mapping[int, Cell]) -> list[_Adder]:
         elif cell.operation in (Operation.MAJORITY, Operation.AND):
             carries[cell.literals] = 2 * node ^ cell.inverted
     full = (operands for operands in carries if len(operands) == 3)
-    adders = [_Adder(operands, (sums.get(operands), carries.get(operands))) for operands in dict.fromkeys([*sums, *full])]
+    adders = [
+        _Adder(operands, (sums.get(operands), carries.get(operands))) for operands in dict.fromkeys([*sums, *full])
+    ]
     joins = ((node, cell) for node, cell in cells.items() if cell.operation == Operation.SUM and not cell.literals[-1])
     return adders + [_Adder(cell.literals[:-1], (2 * node ^ cell.inverted,)) for node, cell in joins]
 

@@ -13,6 +13,7 @@ from limen.synthesis.structures.cones import Cells, cone_of, evaluated, literals
 _MOST_INPUTS = 16
 _MOST_ENTRIES = 2**20  # of all tables together, since planning takes time for each
 _LEAST_ENTRIES = 2**14  # that one table counts for
+_MOST_CONES = 500
 _CELLS_PER_INPUT = 4  # a thinner cone maps well as it is
 
 
@@ -20,10 +21,13 @@ def table_blocks(cells: Cells, roots: Sequence[int], budget: Budget, at_any_cost
     """Each block takes a root with the most inputs, and all others that need no more."""
     supports, entries = supports_of(cells, (), _MOST_INPUTS), 0
     waiting = sorted({root for root in roots if root in supports}, key=lambda root: (-len(supports[root]), root))
-    while waiting:
+    for _ in range(_MOST_CONES):
+        if not waiting:
+            return
         leaves = sorted(supports[waiting[0]])
         group = [root for root in waiting if supports[root] <= supports[waiting[0]]]
-        waiting, cone = [root for root in waiting if root not in group], cone_of(cells, group, leaves)
+        waiting = [root for root in waiting if not supports[root] <= supports[group[0]]]
+        cone = cone_of(cells, group, leaves)
         size = max(len(group) << len(leaves), _LEAST_ENTRIES)
         if entries + size > _MOST_ENTRIES or not (at_any_cost or len(cone) >= _CELLS_PER_INPUT * len(leaves)):
             continue

@@ -14,13 +14,16 @@ from limen.synthesis.structures.logic import Logic
 
 _BATCHES = 24
 _CONFLICTS = 100  # for one question; unlike a time limit, it gives the same answer on every machine
-_MOST_MISSES = 300  # questions that prove nothing, after which the rest go unasked
+_NEAR_NODES = 48
+_MOST_FAR_QUESTIONS = 3_000  # each needs all the logic behind its nodes
+_FAR_WORK = 100_000_000  # such questions, times the nodes
 
 
 class Twins:
     def __init__(self, logic: Logic, nodes: list[int]) -> None:
         """`nodes` start with the constant. Only they are compared, each with those before it."""
-        self._inputs, self._misses = range(1, logic.inputs + 1), 0
+        self._inputs = range(1, logic.inputs + 1)
+        self._far_questions = min(_MOST_FAR_QUESTIONS, _FAR_WORK // len(nodes))
         self._signatures = Signatures(Miter(logic.network, [2 * node for node in self._inputs], []), nodes)
         for batch in islice(telling_vectors(logic.ports, BLOCK_WORDS), _BATCHES):
             self._signatures.observe(batch)
@@ -31,12 +34,15 @@ class Twins:
     def first(self, literal: int) -> int:
         """The first literal that is proved equal to this one, which may be itself."""
         node = literal >> 1
-        while (alike := self._signatures.first_alike(node)) != 2 * node and self._misses < _MOST_MISSES:
-            if (can_differ := self._can_differ(2 * node, alike)) is False:
+        while (alike := self._signatures.first_alike(node)) != 2 * node:
+            can_differ = _can_differ(Solver(self._near(node, alike >> 1)), 2 * node, alike)
+            if can_differ is not False:
+                self._far_questions -= 1
+                can_differ = _can_differ(self._solver, 2 * node, alike) if self._far_questions >= 0 else None
+            if can_differ is False:
                 self.join(node, alike)
                 return alike ^ literal & 1
-            self._misses += 1
-            if not can_differ:
+            if can_differ is None:
                 break
             self._signatures.observe(neighbours(len(self._inputs), self._solver.values(self._inputs)))
         return literal
@@ -45,11 +51,21 @@ class Twins:
         """Take a node to equal an earlier literal, so that later questions need not look at its own logic."""
         self._definitions[node] = (2 * node, XOR, (FALSE, FALSE, literal))
 
-    def _can_differ(self, a: int, b: int) -> bool | None:
-        for case in ([a, b ^ 1], [a ^ 1, b]):
-            if (answer := self._solver.satisfiable(case, _CONFLICTS, Deadline())) is not False:
-                return answer
-        return False
+    def _near(self, *nodes: int) -> dict[int, Definition]:
+        """The logic just behind some nodes. It leaves the rest free, so it can prove them equal but not different."""
+        near, pending = dict[int, Definition](), [*nodes]
+        for node in pending:
+            if node in self._definitions and node not in near and len(near) < _NEAR_NODES:
+                near[node] = self._definitions[node]
+                pending += (literal >> 1 for literal in near[node][2])
+        return near
+
+
+def _can_differ(solver: Solver, a: int, b: int) -> bool | None:
+    for case in ([a, b ^ 1], [a ^ 1, b]):
+        if (answer := solver.satisfiable(case, _CONFLICTS, Deadline())) is not False:
+            return answer
+    return False
 
 
 def merged(logic: Logic) -> Logic:
