@@ -88,7 +88,7 @@ def test_random_netlists_keep_their_function(read, seed):
         ("iscas85/c499.bench", {"max_depth": 7, "max_weight": 13, "max_fan_in": 8}, 190),
         ("epfl/adder.aig", {"max_depth": 38, "max_weight": 13, "max_fan_in": 8}, 256),
         ("epfl/router.aig", {"max_depth": 5, "max_weight": 13, "max_fan_in": 8}, 57),
-        ("epfl/ctrl.aig", {"max_depth": 2, "max_weight": 255}, 45),
+        ("epfl/ctrl.aig", {"max_depth": 2, "max_weight": 255}, 36),
         ("epfl/voter.aig", {}, 1),
         ("mcnc_pla/9sym.pla", {}, 2),
         ("th/binarized_dnn_32_3_1000000.th", {"max_weight": 4095}, 1500),
@@ -96,7 +96,7 @@ def test_random_netlists_keep_their_function(read, seed):
 )
 def test_corpus_circuits_shrink(corpus, path, limits, most):
     source = limen.load(corpus / path)
-    result = limen.compile(source, effort=0.5, **limits)
+    result = limen.compile(source, effort=1 if source.gates < 200 else 0.2, **limits)
     assert_same(source, result)
     assert_within(result, **limits)
     assert result.gates <= most
@@ -110,12 +110,26 @@ def test_a_lookahead_adder_becomes_two_gates_a_bit(synthesised):
 
 
 def test_a_count_that_is_compared_becomes_one_gate(synthesised):
+    count = " + ".join(f"a[{i}]" for i in range(40))
+    result = limen.compile(synthesised(f"(input [39:0] a, output y); assign y = {count} >= 23;"), **QUICK)
+    assert [([*terms.values()], bias) for terms, bias in flat_sums(result)[40:]] == [([1] * 40, -23)]
+
+
+def test_a_count_that_only_seems_to_be_compared_keeps_its_exception(synthesised):
+    count = " + ".join(f"a[{i}]" for i in range(40))
+    text = f"(input [39:0] a, output y); assign y = {count} >= 23 || a == 40'h1234500000;"
+    simulator = limen.Simulator(limen.compile(synthesised(text), **QUICK))
+    assert [simulator.run({"a": a})["y"] for a in (0x1234500000, 0x1234500001, 2**23 - 1)] == [1, 0, 1]
+
+
+def test_a_binarised_neuron_becomes_a_gate_for_each_xor_and_one_more(synthesised):
     source = synthesised(
-        """(input [63:0] a, output y); integer i; reg [6:0] count; assign y = count >= 29;
-        always @* begin count = 0; for (i = 0; i < 64; i = i + 1) count = count + a[i]; end"""
+        """(input [63:0] x, w, output y); integer i; reg [6:0] count; assign y = count >= 29;
+        always @* begin count = 0; for (i = 0; i < 64; i = i + 1) count = count + (x[i] ^ w[i]); end"""
     )
-    gates = flat_sums(limen.compile(source, **QUICK))[64:]
-    assert [([*terms.values()], bias) for terms, bias in gates] == [([1] * 64, -29)]
+    result = limen.compile(source, **QUICK)
+    assert (result.gates, limen.info(result).depth) == (64 + 1, 2)
+    assert_same(source, result)
 
 
 def test_a_divider_takes_under_three_gates_for_each_cell(synthesised):

@@ -90,7 +90,8 @@ def test_functions_of_counts(function, details):
 def test_a_table_is_held_against_its_record():
     values = [3, 0, 2, 2, 1, 0, 0, 0]
     circuit = limen.build("table", table=values)
-    assert limen.verify(with_origin(circuit, "table", {"rows": ["11", "0d"]}))
+    assert circuit.origin.operands == {"rows": ["11", "0d"]}
+    assert limen.verify(circuit)
     verdict = limen.verify(with_origin(circuit, "table", {"rows": ["11", "4d"]}))
     assert (verdict.counterexample, verdict.differences) == ({"a": 6}, {"out": (0, 2)})
     with pytest.raises(limen.LimenError, match="does not record its table"):
@@ -310,3 +311,9 @@ def test_structured_vectors_reach_what_random_ones_never_would(rare):
     circuit = made(rare, a=100, b=100)
     vector = compare_by_simulation(circuit, made(lambda *_: 0, a=100, b=100)).counterexample
     assert reference.evaluate(circuit, np.array(vector)[:, None]).tolist() == [[1]]
+
+
+def test_a_built_circuit_keeps_its_function_through_compiling_and_hardening():
+    circuit = limen.compile(limen.build("multiply", bits=3), max_fan_in=4, effort=0.05)
+    verdict = limen.verify(limen.harden(circuit, fault_rate=0.01, max_failure=0.01))
+    assert (verdict.verdict, verdict.function) == ("proved", "multiply")

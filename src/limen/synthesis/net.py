@@ -75,6 +75,11 @@ class Net:
     def inputs(self) -> range:
         return range(2, 2 * self.first_gate, 2)
 
+    @property
+    def is_least(self) -> bool:
+        """Whether there is just one layer, in which each gate is an output."""
+        return self.depth() <= 1
+
     def size(self) -> tuple[int, int]:
         """Gates and wires, not counting the complements that outputs need."""
         return len(self.gates) - self.first_gate, sum(len(gate.terms) for gate in self.gates)

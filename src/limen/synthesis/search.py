@@ -15,7 +15,7 @@ from limen.synthesis.polishing.sweep import Reach, swept
 
 NEAR, WIDE, FAR = Reach(10, 40), Reach(12, 50), Reach(14, 64)
 _MAP_WORK = 2  # for each node; a unit is about 40 microseconds
-_SWEEP_WORK = {NEAR: 12, WIDE: 25, FAR: 75}  # for each gate
+_SWEEP_WORK = {NEAR: 13, WIDE: 32, FAR: 80}  # for each gate
 _FIRST_WORK, _USUAL_WORK = 100_000, 800_000
 _STEEP_WORK, _LEAST_WORK = 100, 16  # for each gate of the source, below the usual work and above it
 _LEAST_GAIN = 0.01  # of a sweep, for another to follow at once

@@ -1,7 +1,7 @@
 """The nets from which the search may start: the likely ones, and shallower ones if those miss the depth."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 from limen.synthesis.mapping.mapper import Mapper
@@ -14,6 +14,7 @@ from limen.synthesis.structures.twins import merged
 
 _DEEPEST_BLOCK = 64  # deeper plans save next to nothing, and take longer to find
 _USUAL_BLOCK = 8
+_TABLE_DEPTHS = (3, 2)  # which any small function meets, given the fan-in
 _SPARE_LAYERS = 4  # the least depth is by far the dearest
 _HASTENINGS = (1, 1, 2, 4, 8, 16, 32, 64)  # layers, each on top of the last
 _LOGIC_WORK = 4  # for each cell
@@ -51,7 +52,7 @@ class Starts:
     def explore(self) -> None:
         for net in self._likely():
             self._add(net)
-            if self._is_shallow_enough() and self._search.has_spent(_SHARE_OF_WORK):
+            if self._is_shallow_enough() and (self._search.has_spent(_SHARE_OF_WORK) or self.nearest.mapped.is_least):
                 return
         if not self._is_shallow_enough():
             self._add_hurried(self.nearest)
@@ -122,7 +123,9 @@ class Starts:
         yield from self.hastened(shapes, rounds=3)
         levels, outputs = self.nearest.mapped.levels(), self.nearest.mapped.outputs
         late = [position for position, output in enumerate(outputs) if levels[output >> 1] > budget.depth]
-        yield from (shapes.net(shapes.table_blocks(depths[0] + spare, late)) for spare in range(3))
+        for positions, depth in product((late, range(len(outputs))), (depths[0], *_TABLE_DEPTHS)):
+            if tables := shapes.table_blocks(depth, positions):
+                yield shapes.net(tables)
         small = self._search.in_stages(shapes.net(), (4,), NEAR)  # polishing may drop the long paths as redundant
         for logic in (resubstituted(merged(self.logic.of_net(small))), balanced(self.logic)):
             yield from chain([(shapes := self.shapes_of(logic)).net()], self.hastened(shapes))

@@ -23,23 +23,18 @@ def best_net(search: Search, starts: Starts) -> Net:
     best = search.polished(starts.nearest.mapped, NEAR)
     for start in sorted(starts.found, key=lambda start: start.rank)[:_STARTS_POLISHED]:
         for stages in _STAGES[:2]:
-            if search.can_afford(start.mapped, NEAR, 6):
+            if search.can_afford(start.mapped, NEAR, 6) and not best.is_least:
                 reach = WIDE if search.can_afford(start.mapped, WIDE, 30) else NEAR
                 best = min(best, search.in_stages(start.net, stages, reach), key=search.rank)
     failures = 0
     variations: list[_Variation] = [_polished_further, _regrouped, _Reshaping(starts), _regrouped]
     for vary in cycle(variations):
-        if failures >= _PATIENCE * search.effort or not search.can_afford(best, NEAR) or _is_least(best):
+        if failures >= _PATIENCE * search.effort or not search.can_afford(best, NEAR) or best.is_least:
             break
         varied = vary(search, best) or best
         failures = 0 if search.rank(varied)[:2] < search.rank(best)[:2] else failures + 1
         best = min(varied, best, key=search.rank)
     return best
-
-
-def _is_least(net: Net) -> bool:
-    """Whether every gate is an output, in the first layer."""
-    return net.depth() <= 1
 
 
 def _polished_further(search: Search, best: Net) -> Net:

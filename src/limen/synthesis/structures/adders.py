@@ -4,7 +4,7 @@ Each rule proposes cells. Where a node is proved to have a proposed cell's funct
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ Cells = dict[int, Cell]
 class Proposal(NamedTuple):
     literal: int
     cell: Cell  # which computes the literal
-    among: Container[int] | None = None  # the nodes that may take it, if not all
+    suits: Callable[[int], bool] = bool  # whether a node may take it
 
 
 def with_whole_adders(logic: Logic, cells: Cells) -> Cells:
@@ -31,9 +31,9 @@ def with_whole_adders(logic: Logic, cells: Cells) -> Cells:
         nodes = dict.fromkeys([*range(logic.inputs + 1), *cells, *(literal >> 1 for literal, _, _ in proposals)])
         twins, preferred = Twins(logic, [*nodes]), dict[int, Cell]()
         unsettled = cells.keys() - _in_whole_adders(cells)
-        for literal, cell, among in proposals:
+        for literal, cell, suits in proposals:
             twin = literal if literal >> 1 in cells else twins.first(literal)
-            if twin >> 1 in unsettled and (among is None or twin >> 1 in among):
+            if twin >> 1 in unsettled and suits(twin >> 1):
                 preferred.setdefault(twin >> 1, cell._replace(inverted=twin & 1))
         if preferred:
             cells = paired(dict(in_order(known, preferred, logic.outputs)))
@@ -78,15 +78,15 @@ def _carries(network: Network, cells: Cells) -> Iterator[Proposal]:
 
 
 def _sums(network: Network, cells: Cells) -> Iterator[Proposal]:
-    """The XOR of the operands of each majority, and of each AND of a pair that an XOR of three may have swallowed."""
-    xors = _of_kind(cells, Operation.XOR)
-    present = {cell.literals for cell in xors.values()}
+    """The XOR of the operands of each majority, and of each AND that may be the carry of a half adder."""
+    xors, majorities = _of_kind(cells, Operation.XOR), _of_kind(cells, Operation.MAJORITY)
+    present, results = {cell.literals for cell in xors.values()}, xors.keys() | majorities.keys()
     read = {node for literals in present for node in _nodes(literals)}
-    halves = {node: cell for node, cell in _of_kind(cells, Operation.AND).items() if _nodes(cell.literals) & read}
-    for cell in (_of_kind(cells, Operation.MAJORITY) | halves).values():
-        if cell.literals not in present:
-            among = xors if cell.operation == Operation.AND else None
-            yield Proposal(network.xor(*cell.literals), Cell(Operation.XOR, cell.literals, 0), among)
+    for node, cell in (majorities | _of_kind(cells, Operation.AND)).items():
+        joins_adders = node in majorities or _nodes(cell.literals) <= results
+        if cell.literals not in present and (joins_adders or _nodes(cell.literals) & read):
+            suits = node.__ne__ if joins_adders else xors.__contains__  # an XOR of three may have swallowed the pair
+            yield Proposal(network.xor(*cell.literals), Cell(Operation.XOR, cell.literals, 0), suits)
 
 
 def _hidden_carries(network: Network, cells: Cells) -> Iterator[Proposal]:
@@ -109,7 +109,7 @@ def _joined_carries(network: Network, cells: Cells) -> Iterator[Proposal]:
     for node, cell in _of_kind(cells, Operation.AND).items():
         if _nodes(cell.literals) <= carries and cell.literals not in xors:
             a, b = (literal ^ 1 for literal in cell.literals)
-            yield Proposal(network.xor(a, b), Cell(Operation.SUM, (a, b, FALSE), 0), among=[node])
+            yield Proposal(network.xor(a, b), Cell(Operation.SUM, (a, b, FALSE), 0), suits=node.__eq__)
 
 
 def _conditional_sums(network: Network, cells: Cells) -> Iterator[Proposal]:

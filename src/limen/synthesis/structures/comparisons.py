@@ -1,74 +1,95 @@
-"""Nodes that only compare whole sums, each as one gate on what the sums add up. A voter is the plainest case."""
+"""Nodes that only compare a count with a constant, each as one gate on what is counted. A voter is the plainest case.
 
-import math
+Simulation suggests the constant. The adders' equation restates the count in the few wires that leave them, so the
+proof by SAT need only look at the logic near the end.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
-from limen.constructions.lookup.threshold import lightest_gate, one_gate
+from limen.constructions.lookup.threshold import one_gate
 from limen.constructions.plan import Budget, on_wires
+from limen.logic.arithmetic import at_least
+from limen.logic.network import FALSE, Network
+from limen.proof.solver import Solver
 from limen.synthesis.net import Gate, merged_terms, plain_gate
 from limen.synthesis.structures.cells import Block
-from limen.synthesis.structures.cones import Cells, cone_of, evaluated, literals_of, supports_of
-from limen.synthesis.structures.sums import Sum
+from limen.synthesis.structures.cones import Cells, cone_of, evaluated, literals_of
+from limen.synthesis.structures.logic import Logic
+from limen.synthesis.structures.networks import Group, adders_in, count_uses, groups_of
+from limen.synthesis.structures.twins import definitions_of, may_differ
 
-_MOST_LEAVES = 24
-_MOST_CASES = 2**20  # values of the sums together
-_MOST_COMPARISONS = 1_000
-
-
-def comparison_blocks(cells: Cells, outputs: Sequence[int], sums: Sequence[Sum], budget: Budget) -> Iterator[Block]:
-    """An adder of two numbers may be the sum that is compared, or just part of a comparison of larger ones."""
-    totals, ranks = dict[Sum, Gate](), {node: rank for rank, node in enumerate(cells)}
-    whole = {found.digits[0] >> 1: found for found in sums if len(found.digits) == len(found.columns)}
-    for found in sorted(sums, key=lambda found: max(ranks[digit >> 1] for digit in found.digits.values())):
-        inner = (whole.get(literal >> 1) for literal in found.literals)
-        totals[found] = _total(found, {earlier: totals[earlier] for earlier in inner if earlier in totals})
-    larger = {found: total for found, total in totals.items() if len(total.terms) > 2 * len(found.columns) + 1}
-    yield from _blocks(cells, outputs, totals, budget)
-    yield from _blocks(cells, outputs, larger, budget) if len(larger) < len(totals) else ()
+_FEWEST_ADDERS = 6
+_MOST_VALUES = 4096  # of a count, since the vectors must meet those on both sides of the constant
+_VECTORS_PER_VALUE = 16
+_CONFLICTS = 20_000
+_MOST_FAILURES = 4
 
 
-def _total(found: Sum, earlier: Mapping[Sum, Gate]) -> Gate:
-    """What a sum adds up, as the sum of a gate. Where it reads all digits of an earlier one, that one's terms."""
-    weighted = [(literal, 1 << place) for place, column in enumerate(found.columns) for literal in column]
-    terms, bias = merged_terms(weighted, 0)
-    for inner, total in earlier.items():
-        if total.high < 1 << len(inner.columns):
-            digits, constant = merged_terms(((digit, 1 << place) for place, digit in inner.digits.items()), 0)
-            scale = terms.get(inner.digits[0] >> 1, 0) * digits[inner.digits[0] >> 1]
-            if scale and all(terms.get(node) == scale * weight for node, weight in digits.items()):
-                weighted = [(2 * node, weight) for node, weight in terms.items() if node not in digits]
-                weighted += [(2 * node, scale * weight) for node, weight in total.terms.items()]
-                terms, bias = merged_terms(weighted, bias + scale * (total.bias - constant))
-    low = plain_gate(terms, bias).low
-    return plain_gate(terms, bias - low + low % (1 << len(found.columns)))
-
-
-def _blocks(cells: Cells, outputs: Sequence[int], totals: Mapping[Sum, Gate], budget: Budget) -> Iterator[Block]:
-    owners = {digit >> 1: found for found in totals for digit in found.digits.values()}
-    supports = supports_of(cells, owners, _MOST_LEAVES) if owners else {}
-    read = (outputs, *(cell.literals for node, cell in cells.items() if node not in supports))
-    roots = dict.fromkeys(literal >> 1 for literals in read for literal in literals)
-    comparing = (root for root in roots if root in supports and not owners.keys().isdisjoint(supports[root]))
-    for root in islice(comparing, _MOST_COMPARISONS):
-        leaves = sorted(supports[root])
-        words = [(totals[found], found.digits) for found in dict.fromkeys(filter(None, map(owners.get, leaves)))]
-        words += [(plain_gate({leaf: 1}, 0), {0: 2 * leaf}) for leaf in leaves if leaf not in owners]
-        shape = [total.high - total.low + 1 for total, _ in words]
-        if math.prod(shape) > _MOST_CASES or sum(len(total.terms) for total, _ in words) > budget.fan_in:
+def comparison_blocks(logic: Logic, cells: Cells, budget: Budget) -> Iterator[Block]:
+    adders = [adder for adder in adders_in(cells) if None not in adder.results[1:]]  # a lone XOR counts nothing
+    readers, outputs = defaultdict(list), {output >> 1 for output in logic.outputs}
+    for node, cell in cells.items():
+        for literal in cell.literals:
+            readers[literal >> 1].append(node)
+    claims = []
+    for group, _ in groups_of(adders, count_uses(cells, logic.outputs, adders)):
+        if len(group) < _FEWEST_ADDERS or 2 ** max(place for place, _ in group.values()) > _MOST_VALUES:
             continue
-        bits = {
-            digit >> 1: (total.low + axis >> place & 1) != (digit & 1)
-            for (total, digits), axis in zip(words, np.indices(shape, sparse=True), strict=True)
-            for place, digit in digits.items()
-        }
-        if gate := lightest_gate(np.broadcast_to(evaluated(cone_of(cells, [root], leaves), bits)[root], shape)):
-            scaled = list(zip((total for total, _ in words), gate[0], strict=True))
-            weighted = [(2 * node, scale * weight) for total, scale in scaled for node, weight in total.terms.items()]
-            terms, bias = merged_terms(weighted, sum(scale * (total.bias - total.low) for total, scale in scaled))
-            if terms and plain_gate(terms, bias).fits(budget):
-                circuit = on_wires(partial(one_gate, [*terms.values()], gate[1] - bias), [len(terms)])
-                yield Block(circuit, literals_of([*terms]), (2 * root,))
+        inner, (terms, bias) = _inner_nodes(group, cells, readers), _equation(group, logic.network)
+        operands = {literal >> 1 for adder in group for literal in adder.operands}
+        count = plain_gate({node: w for node, w in terms.items() if node in operands and node not in inner}, bias)
+        if count.terms and count.fits(budget) and count.high - count.low < _MOST_VALUES:
+            leaving = [(abs(w), 2 * node + (w > 0)) for node, w in terms.items() if node not in count.terms]
+            offset = sum(max(w, 0) for node, w in terms.items() if node not in count.terms)
+            roots = [node for node in inner if node in outputs or any(reader not in inner for reader in readers[node])]
+            for result, least in _guesses(cells, roots, count):
+                claims.append((result, count, least, at_least(logic.network, leaving, least + offset)))
+    solver, failures = Solver(definitions_of(logic.network) if claims else {}), 0
+    for result, count, least, restated in claims:
+        if failures < _MOST_FAILURES and may_differ(solver, result, restated, _CONFLICTS) is False:
+            make = partial(one_gate, [*count.terms.values()], least - count.bias)
+            yield Block(on_wires(make, [len(count.terms)]), literals_of([*count.terms]), (result,))
+        else:
+            failures += 1
+
+
+def _equation(group: Group, network: Network) -> tuple[dict[int, int], int]:
+    """A sum that is always 0. A result that no cell gives becomes a node of the network."""
+    weighted = []
+    for (operands, results), (place, is_negative) in group.items():
+        scale = (-1 if is_negative else 1) << place
+        weighted += [(literal, scale) for literal in operands]
+        weighted += [(result or network.xor(*operands), -scale << i) for i, result in enumerate(results)]
+    return merged_terms(weighted, 0)
+
+
+def _inner_nodes(group: Group, cells: Cells, readers: Mapping[int, list[int]]) -> dict[int, None]:
+    """The adders' results, and the cells that follow from those and from the adders' operands."""
+    found = [literal >> 1 for adder in group for literal in adder.results if literal]
+    inner, operands = dict.fromkeys(found), {FALSE, *(literal >> 1 for adder in group for literal in adder.operands)}
+    for node in found:
+        for reader in readers[node]:
+            sources = (literal >> 1 for literal in cells[reader].literals)
+            if reader not in inner and all(source in inner or source in operands for source in sources):
+                inner[reader] = None
+                found.append(reader)
+    return inner
+
+
+def _guesses(cells: Cells, roots: Sequence[int], count: Gate) -> Iterator[tuple[int, int]]:
+    """The literals of roots that seem to be 1 from some least value of the count up, and that value."""
+    random, vectors = np.random.default_rng(0), _VECTORS_PER_VALUE * (count.high - count.low + 1)
+    densities = random.random(vectors, np.float32)
+    leaves = {node: (random.random(vectors, np.float32) < densities) ^ (w < 0) for node, w in count.terms.items()}
+    totals = np.asarray(count.bias + sum(weight * leaves[node] for node, weight in count.terms.items()))
+    cone = cone_of(cells, roots, [*leaves])
+    if {literal >> 1 for cell in cone.values() for literal in cell.literals} <= {FALSE, *cone, *leaves}:
+        truths = evaluated(cone, leaves)
+        for literal in (2 * root + inverted for root in roots for inverted in (0, 1)):
+            is_one = np.broadcast_to(truths[literal >> 1] ^ bool(literal & 1), totals.shape)
+            if is_one.any() and not is_one.all() and totals[is_one].min() > totals[~is_one].max():
+                yield literal, int(totals[is_one].min())

@@ -1,6 +1,6 @@
 """Cones of cells with so few leaves that their function can be written out."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,14 +16,12 @@ def literals_of(nodes: Sequence[int]) -> tuple[int, ...]:
     return tuple(2 * node for node in nodes)
 
 
-def supports_of(cells: Cells, stops: Container[int], most: int) -> dict[int, frozenset[int]]:
-    """The inputs and `stops` on which each cell depends, if they are few."""
+def supports_of(cells: Cells, most: int) -> dict[int, frozenset[int]]:
+    """The inputs on which each cell depends, if they are few."""
     supports: dict[int, frozenset[int]] = {}
     for node, cell in cells.items():
         sources = [literal >> 1 for literal in cell.literals if literal > 1]
-        if node in stops:
-            supports[node] = frozenset([node])
-        elif all(source in supports or source not in cells for source in sources):
+        if all(source in supports or source not in cells for source in sources):
             support = frozenset[int]().union(*(supports.get(source, (source,)) for source in sources))
             if 0 < len(support) <= most:
                 supports[node] = support

@@ -60,7 +60,7 @@ class Shapes:
 
     @cached_property
     def _comparisons(self) -> list[Block]:
-        return list(comparison_blocks(self.cells, self._logic.outputs, self._sums, self._budget))
+        return list(comparison_blocks(self._logic, self.cells, self._budget))
 
 
 @lru_cache(256)

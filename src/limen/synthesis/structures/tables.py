@@ -19,7 +19,7 @@ _CELLS_PER_INPUT = 4  # a thinner cone maps well as it is
 
 def table_blocks(cells: Cells, roots: Sequence[int], budget: Budget, at_any_cost: bool) -> Iterator[Block]:
     """Each block takes a root with the most inputs, and all others that need no more."""
-    supports, entries = supports_of(cells, (), _MOST_INPUTS), 0
+    supports, entries = supports_of(cells, _MOST_INPUTS), 0
     waiting = sorted({root for root in roots if root in supports}, key=lambda root: (-len(supports[root]), root))
     for _ in range(_MOST_CONES):
         if not waiting:

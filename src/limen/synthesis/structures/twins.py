@@ -27,18 +27,17 @@ class Twins:
         self._signatures = Signatures(Miter(logic.network, [2 * node for node in self._inputs], []), nodes)
         for batch in islice(telling_vectors(logic.ports, BLOCK_WORDS), _BATCHES):
             self._signatures.observe(batch)
-        rows = enumerate(logic.network.table().tolist())
-        self._definitions: dict[int, Definition] = {n: (2 * n, row[0], row[1:]) for n, row in rows if row[0] != LEAF}
+        self._definitions = definitions_of(logic.network)
         self._solver = Solver(self._definitions)
 
     def first(self, literal: int) -> int:
         """The first literal that is proved equal to this one, which may be itself."""
         node = literal >> 1
         while (alike := self._signatures.first_alike(node)) != 2 * node:
-            can_differ = _can_differ(Solver(self._near(node, alike >> 1)), 2 * node, alike)
+            can_differ = may_differ(Solver(self._near(node, alike >> 1)), 2 * node, alike)
             if can_differ is not False:
                 self._far_questions -= 1
-                can_differ = _can_differ(self._solver, 2 * node, alike) if self._far_questions >= 0 else None
+                can_differ = may_differ(self._solver, 2 * node, alike) if self._far_questions >= 0 else None
             if can_differ is False:
                 self.join(node, alike)
                 return alike ^ literal & 1
@@ -61,9 +60,14 @@ class Twins:
         return near
 
 
-def _can_differ(solver: Solver, a: int, b: int) -> bool | None:
+def definitions_of(network: Network) -> dict[int, Definition]:
+    rows = enumerate(network.table().tolist())
+    return {node: (2 * node, kind, operands) for node, (kind, *operands) in rows if kind != LEAF}
+
+
+def may_differ(solver: Solver, a: int, b: int, conflicts: int = _CONFLICTS) -> bool | None:
     for case in ([a, b ^ 1], [a ^ 1, b]):
-        if (answer := solver.satisfiable(case, _CONFLICTS, Deadline())) is not False:
+        if (answer := solver.satisfiable(case, conflicts, Deadline())) is not False:
             return answer
     return False
 
