@@ -186,6 +186,11 @@ def test_a_senseless_effort_is_refused(effort):
         limen.compile(limen.build("add", bits=2), effort=effort)
 
 
+def test_a_misspelt_limit_is_not_ignored():
+    with pytest.raises(TypeError, match="max_fanin"):
+        limen.compile(limen.build("add", bits=2), max_fanin=2)
+
+
 @pytest.mark.parametrize(("bits", "check"), [(4, "exhaustive"), (40, "sampled")])
 def test_the_report_says_how_much_was_checked(tmp_path, capsys, bits, check):
     limen.save(limen.build("add", bits=bits), tmp_path / "in.th")

@@ -31,7 +31,7 @@ def assert_python_examples_pass(page):
     assert (results.failed, results.attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/compile.md"])
 def test_python_examples(page):
     assert_python_examples_pass(page)
 

@@ -76,12 +76,7 @@ class Draft:
 
     def gate(self, literals: Iterable[int], weights: Iterable[int], threshold: int) -> int:
         """The literal of a new threshold gate."""
-        terms: Terms = {}
-        for literal, weight in zip(literals, weights, strict=True):
-            if literal & 1:
-                threshold, weight = threshold - weight, -weight
-            terms[literal >> 1] = terms.get(literal >> 1, 0) + weight
-        return 2 * self.add(Kind.THRESHOLD, without_zeros(terms), -threshold)
+        return 2 * self.add(Kind.THRESHOLD, *over_nodes(zip(literals, weights, strict=True), -threshold))
 
     def finish(self, inputs: Sequence[Port], outputs: Sequence[Port], literals: Sequence[int]) -> Circuit:
         """The circuit whose outputs, in flat order, are `literals`.
@@ -112,6 +107,17 @@ class Draft:
             return self.add(Kind.THRESHOLD, {node: -1})
         negated = {self._sources[i]: -self._weights[i] for i in range(*self._starts[node : node + 2])}
         return self.add(Kind.THRESHOLD, negated, -1 - self._biases[node])  # a twin adds no depth
+
+
+def over_nodes(weighted: Iterable[tuple[int, int]], bias: int, zero: int = -1) -> tuple[Terms, int]:
+    """A sum of (literal, weight) pairs as a sum of nodes. The node `zero` is the constant 0."""
+    terms: Terms = {}
+    for literal, weight in weighted:
+        if literal & 1:
+            bias, weight = bias + weight, -weight
+        if (node := literal >> 1) != zero:
+            terms[node] = terms[node] + weight if node in terms else weight
+    return without_zeros(terms), bias
 
 
 def without_zeros(terms: Terms) -> Terms:

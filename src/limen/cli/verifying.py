@@ -77,9 +77,9 @@ def _shown(value: int) -> str:
 
 
 def _save(values: dict[str, int], path: Path) -> None:
-    from limen.formats.files import errors_naming, replacing
+    from limen.formats.files import replacing
     from limen.formats.table import write_table
 
     write_table({name: [value] for name, value in values.items()}, text := io.StringIO())
-    with errors_naming(path), replacing(path.resolve()) as file:
+    with replacing(path) as file:
         file.write(text.getvalue().encode())

@@ -95,7 +95,7 @@ def save(
     writer = writer_for(path, given)
     if "name" in writer.options:
         given.setdefault("name", Path(path).stem)
-    with errors_naming(path), replacing(Path(path).resolve()) as file:
+    with replacing(path) as file:
         resolve_name(f"limen.{writer.function}")(as_written(circuit, path), file, **given)
 
 
@@ -148,16 +148,18 @@ def for_ending(path: StrPath, handlers: Mapping[str, Handler], verb: str) -> Han
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A new file, which takes the place of `path` only once it is whole."""
-    unfinished = path.with_name(f".limen-{secrets.token_hex(8)}.partial")
-    try:
-        with unfinished.open("xb") as file:
-            if path.exists():
-                unfinished.chmod(path.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+def replacing(destination: StrPath) -> Iterator[BinaryIO]:
+    """A new file, which takes the place of the old only once it is whole. Errors name the destination."""
+    with errors_naming(destination):
+        path = Path(destination).resolve()
+        unfinished = path.with_name(f".limen-{secrets.token_hex(8)}.partial")
+        try:
+            with unfinished.open("xb") as file:
+                if path.exists():
+                    unfinished.chmod(path.stat().st_mode)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)

@@ -14,6 +14,7 @@ from limen.errors import LimenError
 from limen.exports.flattening import as_signals
 from limen.formats.names import safe_names
 from limen.logic.arithmetic import at_least
+from limen.logic.copying import cone
 from limen.logic.lowering import lower
 from limen.logic.network import FALSE, MAJORITY, TRUE, Network
 
@@ -88,13 +89,8 @@ def _gate_logic(weights: tuple[int, ...], threshold: int) -> LogicTable:
 def _needed(network: Network, inputs: int, outputs: Sequence[int]) -> LogicTable:
     """Without the nodes that no output reads, such as the low bits of a sum."""
     table = network.table()
-    needed, operands = bytearray(len(table)), (table[:, 1:] >> 1).ravel().data
-    for literal in outputs:
-        needed[literal >> 1] = True
-    for node in range(len(table) - 1, inputs, -1):
-        if needed[node]:
-            needed[operands[3 * node]] = needed[operands[3 * node + 1]] = needed[operands[3 * node + 2]] = True
-    kept = np.frombuffer(needed, bool) | (np.arange(len(table)) <= inputs)
+    kept = np.arange(len(table)) <= inputs
+    kept[cone(table, outputs)] = True
     moved, rows = 2 * (np.cumsum(kept) - 1), table[kept][inputs + 1 :].astype(np.int64)
     rows[:, 1:] = moved[rows[:, 1:] >> 1] ^ rows[:, 1:] & 1
     return LogicTable(rows, [int(moved[literal >> 1]) ^ literal & 1 for literal in outputs])

@@ -61,7 +61,7 @@ def merge_results(*paths: StrPath, out: StrPath | None = None) -> list[Total]:
     """
     rows = _without_overlaps(read_rows(*paths, *([out] if out is not None and Path(out).exists() else [])))
     if out is not None:
-        with errors_naming(out), replacing(Path(out).resolve()) as file:
+        with replacing(out) as file:
             file.writelines(_line(*row) for row in rows.items())
     places: dict[Subject, list[Place]] = defaultdict(list)
     for place in rows:

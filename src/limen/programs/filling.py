@@ -8,7 +8,7 @@ from limen.circuit.circuit import Circuit, Kind, Terms
 from limen.circuit.draft import Draft, require_size
 from limen.programs.recipes import Linear
 from limen.programs.scheduling import Choice
-from limen.programs.skeleton import Hole, Row, Skeleton, over_nodes
+from limen.programs.skeleton import Hole, Row, Skeleton, applied
 
 
 def filled(skeleton: Skeleton, choice: Choice, outputs: Sequence[int]) -> tuple[Draft, list[int]]:
@@ -38,7 +38,7 @@ def _copy(draft: Draft, circuit: Circuit, operands: list[int]) -> list[int]:
     rows: dict[int, tuple[int, Terms, int]] = {}
     for run, kind, own, bias in circuit.runs():
         if kind != Kind.INPUT:
-            row = kind, *over_nodes(Linear(tuple(own.values()), bias), [literals[source] for source in own])
+            row = kind, *applied(Linear(tuple(own.values()), bias), [literals[source] for source in own])
             rows |= dict.fromkeys(run, row)
             first = draft.add(*row, copies=len(run))
             literals += range(2 * first, 2 * (first + len(run)), 2)

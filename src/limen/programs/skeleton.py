@@ -9,7 +9,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from limen.circuit.circuit import Kind, Terms
-from limen.circuit.draft import without_zeros
+from limen.circuit.draft import over_nodes
 from limen.circuit.flat import substitute
 from limen.circuit.limits import Limits
 from limen.constructions.plan import AMPLE
@@ -67,7 +67,7 @@ class Skeleton:
 
     def gate(self, linear: Linear, literals: Sequence[int]) -> int:
         """[sum >= 0], which must fit the limits on distinct wires."""
-        return self._gate(*over_nodes(linear, self._narrowed(literals, [linear])))
+        return self._gate(*applied(linear, self._narrowed(literals, [linear])))
 
     def follow(self, recipe: Recipe, literals: Sequence[int]) -> int:
         """The result reads as wires the forms that would make it long. Those are made beside its gates, in no time."""
@@ -76,7 +76,7 @@ class Skeleton:
         parts, weights = list(literals), None
         for gate in recipe.gates:
             if gate.weights != weights:  # the steps of one sum share it
-                terms, offset = over_nodes(Linear(weights := gate.weights, 0), literals)
+                terms, offset = applied(Linear(weights := gate.weights, 0), literals)
             parts.append(self._gate(terms, offset + gate.bias))
         read = list(compress(parts, recipe.result.weights))
         for place, part in enumerate(read):
@@ -85,7 +85,7 @@ class Skeleton:
         if (ceiling := self._size(recipe.short_result.weights, read)) > self._safe_size or ceiling > _LONGEST_FORM:
             read = list(self._narrowed(read, [recipe.short_result], _LONGEST_FORM))
             ceiling = self._size(recipe.short_result.weights, read)
-        nested = over_nodes(recipe.short_result, read)
+        nested = applied(recipe.short_result, read)
         terms, bias = flat = substitute(*nested, self._forms)
         if len(terms) <= 1 and (bias, *terms.values()) in ((0,), (1,), (0, 1), (1, -1)):
             return 2 * sum(terms) + bias
@@ -130,7 +130,7 @@ class Skeleton:
     def _fits(self, linear: Linear, literals: Sequence[int], longest: float) -> bool:
         if (size := self._size(linear.weights, literals)) > longest or size <= self._safe_size:
             return size <= longest
-        weights = substitute(*over_nodes(linear, literals), self._forms)[0].values()
+        weights = substitute(*applied(linear, literals), self._forms)[0].values()
         return len(weights) <= self.fan_in and max(map(abs, weights), default=0) <= self.weight
 
     def _size(self, weights: Sequence[int], literals: Sequence[int]) -> int:
@@ -153,13 +153,6 @@ class Skeleton:
         return 2 * len(self.rows) - 2
 
 
-def over_nodes(linear: Linear, literals: Sequence[int]) -> tuple[Terms, int]:
+def applied(linear: Linear, literals: Sequence[int]) -> tuple[Terms, int]:
     """A sum of literals as a sum of their nodes. Node 0 is the constant 0."""
-    terms: Terms = {}
-    weights, bias = linear
-    for weight, literal in zip(weights, literals):  # noqa: B905
-        if literal & 1:
-            bias, weight = bias + weight, -weight
-        if node := literal >> 1:
-            terms[node] = terms[node] + weight if node in terms else weight
-    return without_zeros(terms), bias
+    return over_nodes(zip(literals, linear.weights), linear.bias, zero=0)  # noqa: B905

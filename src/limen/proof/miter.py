@@ -1,16 +1,17 @@
 """The miter: a network that is 1 on the inputs where two circuits differ."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from limen.logic.copying import cone
 from limen.logic.lowering import lower
-from limen.logic.network import FALSE, LEAF, MAJORITY, Network
+from limen.logic.network import FALSE, LEAF, Network
 from limen.proof.pairs import Pair
 from limen.simulation import cells
-from limen.simulation.jit import Table, Words
+from limen.simulation.jit import Words
 from limen.simulation.kernel import aligned_words, play
 from limen.simulation.lanes import BLOCK_WORDS
 from limen.simulation.tape import Tape, record
@@ -72,24 +73,3 @@ def first_marked(words: Words, marks: Words) -> Vector | None:
     lowest = int(marks[word]) & -int(marks[word])
     vector: Vector = np.minimum(words[:, word] & np.uint64(lowest), 1).tolist()
     return vector
-
-
-def logic_node(network: Network, kind: int, a: int, b: int, c: int) -> int:
-    return network.majority(a, b, c) if kind == MAJORITY else network.xor(a, b, c)
-
-
-def copy_of(copies: Mapping[int, int], literal: int) -> int:
-    """A literal in another network, given the literal there of each node."""
-    return copies[literal >> 1] ^ (literal & 1)
-
-
-def cone(table: Table, literals: Sequence[int]) -> list[int]:
-    """The constant, and the nodes that these literals depend on, in order."""
-    is_needed = bytearray(len(table))
-    for literal in (FALSE, *literals):
-        is_needed[literal >> 1] = True
-    operands = (table[:, 1:] >> 1).T.tolist()
-    for node, a, b, c in zip(range(len(table))[::-1], *map(reversed, operands), strict=True):
-        if is_needed[node]:
-            is_needed[a] = is_needed[b] = is_needed[c] = True
-    return [node for node, needed in enumerate(is_needed) if needed]

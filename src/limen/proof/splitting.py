@@ -9,10 +9,11 @@ from itertools import product
 
 import numpy as np
 
+from limen.logic.copying import copy_of, logic_node
 from limen.logic.network import FALSE, TRUE, Network
 from limen.proof.deadline import Deadline
 from limen.proof.exhaustion import Exhaustion, Progress
-from limen.proof.miter import Miter, Vector, copy_of, logic_node
+from limen.proof.miter import Miter, Vector
 from limen.proof.vectors import ONES, counting
 
 _SPLIT_INPUTS = 2

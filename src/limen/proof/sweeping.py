@@ -9,9 +9,10 @@ from functools import partial
 from itertools import islice
 
 from limen.circuit.ports import Port
+from limen.logic.copying import copy_of, logic_node
 from limen.logic.network import FALSE, Network
 from limen.proof.deadline import Deadline
-from limen.proof.miter import Miter, Vector, copy_of, logic_node, unsettled
+from limen.proof.miter import Miter, Vector, unsettled
 from limen.proof.signatures import Signatures
 from limen.proof.solver import Definition, Solver
 from limen.proof.vectors import neighbours, telling_vectors

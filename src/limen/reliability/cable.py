@@ -9,7 +9,7 @@ from limen.circuit.draft import Draft
 from limen.reliability.candidates import MAX_CABLE_WIDTH
 from limen.reliability.method import Method, Places, add_count, majority_bias
 from limen.reliability.shapes import Shape
-from limen.reliability.tails import half_or_more
+from limen.reliability.tails import half_spoiled
 from limen.reliability.widths import Widths
 
 
@@ -23,8 +23,7 @@ class Cable(Method):
 
     def risk(self, shape: Shape, width: int) -> float:
         """A copy is wrong only if it, or one of the voters that it alone reads, is damaged."""
-        spoiled = -math.expm1((shape.cable_count + 1) * math.log1p(-self.fault_rate))
-        return half_or_more(width, spoiled)
+        return half_spoiled(width, shape.cable_count + 1, self.fault_rate)
 
     def least_terms(self, widths: Widths) -> int:
         """Each copy also lists sources of its own."""

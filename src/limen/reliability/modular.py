@@ -5,7 +5,8 @@ from functools import partial
 from limen.circuit.circuit import Circuit, Guarantee
 from limen.circuit.draft import require_size
 from limen.reliability.candidates import MAX_CABLE_WIDTH, Candidate, Goal, least_width
-from limen.reliability.replicas import Replicas, Source, half_spoiled
+from limen.reliability.replicas import Replicas, Source
+from limen.reliability.tails import half_spoiled
 
 
 def modular_candidate(circuit: Circuit, goal: Goal) -> Candidate | None:

@@ -1,12 +1,10 @@
 """What the methods that copy gates unchanged share: a row of copies for each node, and a vote on each output."""
 
-import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from limen.circuit.circuit import GATES, Circuit, Kind, Terms
 from limen.circuit.draft import Draft
-from limen.reliability.tails import half_or_more
 
 
 class Node(NamedTuple):
@@ -69,8 +67,3 @@ class Replicas:
 
     def _reliable_part(self, terms: Terms) -> Terms:
         return {self._placed[node]: weight for node, weight in terms.items() if node in self.source.reliable}
-
-
-def half_spoiled(width: int, gates_each: int, fault_rate: float) -> float:
-    """The chance that at least half of `width` disjoint sets of gates hold a damaged one, rounded up."""
-    return half_or_more(width, -math.expm1(gates_each * math.log1p(-fault_rate))) if gates_each else 0.0

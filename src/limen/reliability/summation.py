@@ -10,7 +10,8 @@ from limen.circuit.circuit import GATES, Circuit, Guarantee, Kind
 from limen.circuit.draft import Draft, require_size
 from limen.circuit.flat import flatten
 from limen.reliability.candidates import MAX_CABLE_WIDTH, Candidate, Goal, least_width
-from limen.reliability.replicas import Replicas, Source, half_spoiled
+from limen.reliability.replicas import Replicas, Source
+from limen.reliability.tails import half_spoiled
 
 RATE_LIMIT = 1 - math.sqrt(0.5)  # where a pair of gates is as likely to be spoiled as not
 

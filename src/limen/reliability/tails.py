@@ -1,5 +1,6 @@
 """Exact upper tails of binomial sums. Only non-negative terms are added, so small tails keep their digits."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -48,3 +49,8 @@ def _binomial_masses(count: int, chance: float, hits: NDArray[np.int64]) -> Chan
     ways = gammaln(count + 1) - gammaln(hits + 1) - gammaln(count - hits + 1)
     masses: Chances = np.exp(ways + hits * np.log(chance) + (count - hits) * np.log1p(-chance))
     return masses
+
+
+def half_spoiled(width: int, gates_each: int, fault_rate: float) -> float:
+    """The chance that at least half of `width` disjoint sets of gates hold a damaged one, rounded up."""
+    return half_or_more(width, -math.expm1(gates_each * math.log1p(-fault_rate))) if gates_each else 0.0

@@ -56,17 +56,24 @@ def compile(circuit: Circuit, **options: Unpack[Options]) -> Circuit:
 
 
 @without_collection()
-def compilation(circuit: Circuit, **options: Unpack[Options]) -> Compilation:
+def compilation(
+    circuit: Circuit,
+    *,
+    max_depth: int | None = None,
+    max_weight: int | None = None,
+    max_fan_in: int | None = None,
+    effort: float = 1,
+    progress: Progress | None = None,
+) -> Compilation:
     """What `compile` makes, what it chose, and how it checked the result."""
-    stated = Limits(options.get("max_depth"), options.get("max_weight"), options.get("max_fan_in"))
-    effort = options.get("effort", 1)
+    stated = Limits(max_depth, max_weight, max_fan_in)
     if not isinstance(effort, int | float) or not 0 < effort < math.inf:
         raise LimenError(f"the effort must be a number above 0, not {effort!r}")
     source = to_threshold(circuit) if Kind.SUMMATION in circuit.kinds else circuit
     figures, candidates = info(source), []
     is_plain = source.guarantee is None and not source.has_output_cables
-    for weight in [stated.max_weight] if stated.max_weight else [USUAL_MAX_WEIGHT, None]:
-        found, limits = _searched(source, figures, replace(stated, max_weight=weight), effort, options.get("progress"))
+    for weight in [max_weight] if max_weight else [USUAL_MAX_WEIGHT, None]:
+        found, limits = _searched(source, figures, replace(stated, max_weight=weight), effort, progress)
         candidates += [found, *[source] * is_plain]
         if not limits.exceeded_by(info(found)) or figures.max_weight <= USUAL_MAX_WEIGHT:
             break
@@ -82,9 +89,8 @@ def _searched(
     """The best circuit found, which may be too deep, and the limits with a depth."""
     has_net = figures.wires <= MAX_WIRES
     digits = sum(map(int.bit_count, source.weights[~source.is_copy[source.term_owners()]]))
-    has_logic = digits <= min(
-        _MOST_LOGIC, max(_LITTLE_LOGIC, _DIGITS_PER_GATE * figures.gates) if has_net else math.inf
-    )
+    is_thin = digits <= max(_LITTLE_LOGIC, _DIGITS_PER_GATE * figures.gates)
+    has_logic = digits <= _MOST_LOGIC and (is_thin or not has_net)
     if not has_net and not has_logic:
         raise LimenError(f"the circuit has {figures.wires:,} wires, and the limit for compiling is {MAX_WIRES:,}")
     fan_in = min(max(limits.max_fan_in or AMPLE, 2), AMPLE)
@@ -95,7 +101,7 @@ def _searched(
     search = Search(budget, min((net.size()[0] for net in nets), default=digits), effort, progress)
     starts = Starts(search, nets, logic_of(source) if has_logic else None)
     if limits.max_depth is None:
-        search.budget = budget._replace(depth=max(starts.usual_depth(), 1))
+        search.budget = budget._replace(depth=starts.usual_depth())
     net = with_least_weights(best_net(search, starts))
     limits = replace(limits, max_depth=limits.max_depth or max(search.budget.depth, net.depth()))
     return net.circuit(source.inputs, source.outputs), limits

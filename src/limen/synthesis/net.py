@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from limen.circuit.circuit import Circuit, Kind, Terms
-from limen.circuit.draft import Draft, without_zeros
+from limen.circuit.draft import Draft, over_nodes
 from limen.circuit.flat import flatten
 from limen.circuit.ports import Port
 from limen.constructions.plan import Budget
+from limen.logic.copying import copy_of
 from limen.logic.network import FALSE, TRUE
 
 MAX_SUM = 2**30  # of one gate's weights, so that compiled code can hold them in 32 bits
@@ -50,13 +51,8 @@ def plain_gate(terms: Terms, bias: int) -> Gate:
 
 def merged_terms(weighted: Iterable[tuple[int, int]], bias: int) -> tuple[Terms, int]:
     """A sum of (literal, weight) pairs as one over nodes, in their order."""
-    terms: Terms = {}
-    for literal, weight in weighted:
-        if literal & 1:
-            bias, weight = bias + weight, -weight
-        terms[literal >> 1] = terms.get(literal >> 1, 0) + weight
-    terms.pop(FALSE, None)
-    return dict(sorted(without_zeros(terms).items())), bias
+    terms, bias = over_nodes(weighted, bias, zero=FALSE)
+    return dict(sorted(terms.items())), bias
 
 
 NO_GATE = Gate({}, -1, -1, 0)
@@ -141,7 +137,7 @@ class Net:
         for node in filter(needed.__contains__, nodes):
             terms, bias, low, high = gates[node]
             literals[node] = net.add(zip(map(literals.__getitem__, terms), terms.values()), bias, (low, high))  # noqa: B905
-        net.outputs = [literals[literal >> 1] ^ literal & 1 for literal in self.outputs]
+        net.outputs = [copy_of(literals, literal) for literal in self.outputs]
         is_unchanged = len(net.gates) - net.first_gate == sum(node >= net.first_gate for node in needed)
         return net if is_unchanged else net.pruned()  # a gate that fell away may have been the last reader of another
 
@@ -151,7 +147,7 @@ class Net:
         literals = [FALSE, *net.inputs]
         for gate in self.gates[self.first_gate :]:
             literals.append(add(net, gate, literals))
-        net.outputs = [literals[literal >> 1] ^ literal & 1 for literal in self.outputs]
+        net.outputs = [copy_of(literals, literal) for literal in self.outputs]
         return net.pruned()
 
     def pruned(self) -> "Net":

@@ -9,6 +9,7 @@ from limen.circuit.limits import Limits
 from limen.circuit.origin import trusted_origin
 from limen.circuit.truth import TruthTable
 from limen.constructions.planner import Planner, TooLarge, planner_for
+from limen.proof.vectors import counting
 from limen.simulation.simulator import Simulator
 
 
@@ -32,9 +33,7 @@ def rebuilt(circuit: Circuit, planner: Planner, limits: Limits, most_gates: int)
 
 
 def _truth_table(circuit: Circuit) -> TruthTable:
-    rows = np.arange(max(2**circuit.input_count, 64))
-    wires = [np.packbits(rows >> bit & 1, bitorder="little").view(np.uint64) for bit in range(circuit.input_count)]
-    words = Simulator(circuit).run_packed(np.array(wires))
+    words = Simulator(circuit).run_packed(counting(circuit.input_count))
     values = np.unpackbits(words.view(np.uint8), axis=1, count=2**circuit.input_count, bitorder="little")
     inputs, outputs = ({port.name: port.width for port in ports} for ports in (circuit.inputs, circuit.outputs))
     return TruthTable(values.astype(np.bool_), inputs, outputs)

@@ -19,8 +19,8 @@ _SPARE_LAYERS = 4  # the least depth is by far the dearest
 _HASTENINGS = (1, 1, 2, 4, 8, 16, 32, 64)  # layers, each on top of the last
 _LOGIC_WORK = 4  # for each cell
 _MERGING_WORK, _MINIMISING_WORK = 2, 10  # for each node
-_SHARE_OF_WORK = 0.3
-_DEAR = 1.15
+_SHARE_OF_WORK = 0.3  # the rest is for polishing
+_DEAR = 1.15  # times the gates of the smallest start
 
 
 class Start(NamedTuple):

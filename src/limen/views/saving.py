@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from limen.formats.files import StrPath, errors_naming, for_ending, replacing
@@ -23,7 +22,7 @@ def plot_format(path: StrPath) -> str:
 
 def save_picture(path: StrPath, render: Renderer) -> None:
     content = render(plot_format(path))
-    with errors_naming(path), replacing(Path(path).resolve()) as file:
+    with replacing(path) as file:
         file.write(content)
 
 

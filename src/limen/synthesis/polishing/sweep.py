@@ -17,7 +17,7 @@ _NOISE = 0.5  # in the costs, so that each pass meets other gates
 
 
 class Reach(NamedTuple):
-    """How far a pass looks: the leaves and nodes of a window. With no leaves, it only merges weights."""
+    """How far a pass looks: the leaves and nodes of a window."""
 
     leaves: int
     nodes: int
@@ -95,7 +95,7 @@ class _Sweep:
         return gate_of(result.tolist()) if absorb(rows[0], node, rows[1], result, self._budget.weight) else None
 
     def _window(self, root: int, opened: tuple[int, ...]) -> Window | None:
-        return window_on(self.editor, root, opened, *self._reach[:2]) if self._reach.leaves else None
+        return window_on(self.editor, root, opened, *self._reach)
 
     def _cost(self, node: int) -> float:
         """A gate that few others read is dear, since doing without it may free it."""

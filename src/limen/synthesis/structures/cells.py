@@ -7,6 +7,7 @@ from functools import cache
 from limen.circuit.circuit import Circuit
 from limen.constructions.arithmetic.cells import majority_adder, pairwise_adder
 from limen.constructions.plan import Budget, on_wires
+from limen.logic.copying import copy_of
 from limen.logic.network import FALSE
 from limen.synthesis.covering import Cell, Operation
 from limen.synthesis.net import Net
@@ -28,7 +29,7 @@ def net_of(logic: Logic, cells: Mapping[int, Cell], blocks: Iterable[Block], bud
     literals, results = dict(enumerate([FALSE, *net.inputs])), dict[Block, dict[int, int]]()
 
     def operands(cell: Cell | Block) -> list[int]:
-        return [literals[literal >> 1] ^ literal & 1 for literal in cell.literals]
+        return [copy_of(literals, literal) for literal in cell.literals]
 
     preferred = {result >> 1: block for block in blocks for result in block.results}
     for node, cell in in_order(cells, preferred, logic.outputs):
@@ -39,7 +40,7 @@ def net_of(logic: Logic, cells: Mapping[int, Cell], blocks: Iterable[Block], bud
             made = zip(cell.results, net.graft(cell.circuit, operands(cell)), strict=True)
             results[cell] = {result >> 1: literal ^ result & 1 for result, literal in made}
         literals[node] = results[cell][node]
-    net.outputs = [literals[literal >> 1] ^ literal & 1 for literal in logic.outputs]
+    net.outputs = [copy_of(literals, literal) for literal in logic.outputs]
     return net.pruned()
 
 

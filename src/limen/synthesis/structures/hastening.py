@@ -8,6 +8,7 @@ from collections.abc import Callable, Container, Sequence
 from functools import reduce
 from typing import NamedTuple, TypeVar
 
+from limen.logic.copying import copy_of, logic_node
 from limen.logic.network import FALSE, MAJORITY, TRUE, XOR, Network
 from limen.synthesis.structures.logic import Logic
 
@@ -40,7 +41,7 @@ def hastened(logic: Logic, fan_in: int, layers: int) -> Logic:
             slack = slacks[node] + max(levels[node] - levels[source] - 1, 0)
             slacks[source] = min(slacks.get(source, slack), slack)
     copies = fast.copy(rows, {node for node, slack in slacks.items() if slack < layers})
-    return Logic(fast.network, logic.ports, [copies[output >> 1] ^ output & 1 for output in logic.outputs])
+    return Logic(fast.network, logic.ports, [copy_of(copies, output) for output in logic.outputs])
 
 
 class _Timed:
@@ -59,7 +60,7 @@ class _Timed:
     def copy(self, rows: Sequence[tuple[int, int, list[int]]], urgent: Container[int]) -> dict[int, int]:
         copies = dict(enumerate([FALSE, *self._inputs]))
         for node, kind, operands in rows:
-            literal = self._add(kind, [copies[literal >> 1] ^ literal & 1 for literal in operands])
+            literal = self._add(kind, [copy_of(copies, literal) for literal in operands])
             if node in urgent:
                 literal = min(
                     literal, self._bypassed(literal), self._regrouped(literal), key=lambda n: self.time(n)[:2]
@@ -68,7 +69,7 @@ class _Timed:
         return copies
 
     def _add(self, kind: int, operands: Sequence[int]) -> int:
-        literal = (self.network.majority if kind == MAJORITY else self.network.xor)(*operands)
+        literal = logic_node(self.network, kind, *operands)
         if literal >> 1 not in self._times:
             self._rows[literal >> 1] = kind, (operands := _inverted(kind, operands, literal & 1))
             self._times[literal >> 1] = self._after(kind, [*map(self.time, operands)])

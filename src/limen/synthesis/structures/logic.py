@@ -10,9 +10,9 @@ from aigverse.networks import Aig
 
 from limen.circuit.circuit import Circuit
 from limen.circuit.ports import Port
+from limen.logic.copying import cone, copy_of
 from limen.logic.lowering import lower
 from limen.logic.network import FALSE, LEAF, MAJORITY, Network
-from limen.proof.miter import cone
 from limen.synthesis.covering import Cell, Operation
 from limen.synthesis.net import Net
 
@@ -42,7 +42,7 @@ class Logic(NamedTuple):
         network = Network()
         literals = dict(enumerate([FALSE, *network.leaves(self.inputs)]))
         for node, (operation, operands, inverted, truth) in cells.items():
-            given = [literals[literal >> 1] ^ literal & 1 for literal in operands]
+            given = [copy_of(literals, literal) for literal in operands]
             if operation == Operation.AND:
                 literal = network.any_of(literal ^ 1 for literal in given) ^ 1
             elif operation == Operation.OTHER:
@@ -51,7 +51,7 @@ class Logic(NamedTuple):
             else:
                 literal = (network.majority if operation == Operation.MAJORITY else network.xor)(*given[:3])
             literals[node] = literal ^ inverted
-        return Logic(network, self.ports, [literals[output >> 1] ^ output & 1 for output in self.outputs])
+        return Logic(network, self.ports, [copy_of(literals, output) for output in self.outputs])
 
     def of_net(self, net: Net) -> "Logic":
         return logic_of(net.circuit(self.ports, ()))
@@ -95,8 +95,8 @@ def _through(logic: Logic, optimise: Callable[[Aig], Aig | None]) -> Logic:
     listed, network = aig.to_index_list(), Network()
     literals = [FALSE, *network.leaves(logic.inputs)]
     for a, b in listed.gates():
-        literals.append(network.majority(FALSE, literals[a >> 1] ^ a & 1, literals[b >> 1] ^ b & 1))
-    return Logic(network, logic.ports, [literals[output >> 1] ^ output & 1 for output in listed.pos()])
+        literals.append(network.majority(FALSE, copy_of(literals, a), copy_of(literals, b)))
+    return Logic(network, logic.ports, [copy_of(literals, output) for output in listed.pos()])
 
 
 def _aig_of(logic: Logic) -> Aig:

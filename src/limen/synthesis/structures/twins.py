@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from limen.logic.network import FALSE, LEAF, MAJORITY, XOR, Network
+from limen.logic.copying import copy_of, logic_node
+from limen.logic.network import FALSE, LEAF, XOR, Network
 from limen.proof.deadline import Deadline
 from limen.proof.miter import Miter
 from limen.proof.signatures import Signatures
@@ -79,14 +80,14 @@ def merged(logic: Logic) -> Logic:
     twins = Twins(logic, [*copies, *(node for node, _, _ in rows)])
 
     def copied(literals: Sequence[int]) -> list[int]:
-        return [copies[literal >> 1] ^ literal & 1 for literal in literals]
+        return [copy_of(copies, literal) for literal in literals]
 
     firsts = {copy >> 1: 2 * node for node, copy in copies.items()}  # the first twin of each node of the copy
     for node, kind, operands in rows:
-        copy = (network.majority if kind == MAJORITY else network.xor)(*copied(operands))
+        copy = logic_node(network, kind, *copied(operands))
         if copy >> 1 not in firsts:
             firsts[copy >> 1] = twins.first(2 * node) ^ copy & 1
-        if (twin := firsts[copy >> 1] ^ copy & 1) != 2 * node:
+        if (twin := copy_of(firsts, copy)) != 2 * node:
             twins.join(node, twin)
             (copy,) = copied([twin])
         copies[node] = copy
