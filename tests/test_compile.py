@@ -156,6 +156,14 @@ def test_a_depth_out_of_reach_names_one_that_works(read):
     assert limen.compile(source, max_depth=2, **QUICK).gates == 2
 
 
+def test_the_depth_that_an_error_names_works_for_a_divider(synthesised):
+    source, limits = synthesised("(input [4:0] a, b, output [4:0] y); assign y = a % (b | 1);"), {"max_fan_in": 3}
+    with pytest.raises(limen.LimenError, match="the nearest: --max-depth") as error:
+        limen.compile(source, max_depth=3, **limits, **QUICK)
+    limits["max_depth"] = int(str(error.value).split()[-1])
+    assert_within(limen.compile(source, **limits, **QUICK), **limits)
+
+
 def test_heavy_weights_stay_where_the_depth_needs_them():
     source = limen.build("compare", bits=40, max_depth=1)
     assert limen.info(limen.compile(source, max_depth=1, **QUICK)).max_weight == 2**39

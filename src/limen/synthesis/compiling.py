@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypedDict, Unpack
 
 from limen.circuit.circuit import Circuit, Kind
-from limen.circuit.limits import Limits
+from limen.circuit.limits import Limits, out_of_reach
 from limen.circuit.metrics import Metrics, info
 from limen.constructions.plan import AMPLE, Budget
 from limen.constructions.planner import USUAL_MAX_WEIGHT
@@ -70,17 +70,30 @@ def compilation(
     if not isinstance(effort, int | float) or not 0 < effort < math.inf:
         raise LimenError(f"the effort must be a number above 0, not {effort!r}")
     source = to_threshold(circuit) if Kind.SUMMATION in circuit.kinds else circuit
-    figures, candidates = info(source), []
-    is_plain = source.guarantee is None and not source.has_output_cables
-    for weight in [max_weight] if max_weight else [USUAL_MAX_WEIGHT, None]:
-        found, limits = _searched(source, figures, replace(stated, max_weight=weight), effort, progress)
-        candidates += [found, *[source] * is_plain]
-        if not limits.exceeded_by(info(found)) or figures.max_weight <= USUAL_MAX_WEIGHT:
-            break
-    result = replace(limits.first_within(sorted(candidates, key=lambda found: found.gates)), origin=circuit.origin)
+    found, limits = _smallest(source, stated, effort, progress)
+    if need := limits.exceeded_by(info(found)):
+        while True:  # another target leads the search another way, so a limit is named only once it has worked
+            found, limits = _smallest(source, replace(stated, **need), effort, progress)
+            if not (more := limits.exceeded_by(info(found))):
+                raise out_of_reach([need])
+            need |= more
+    result = replace(found, origin=circuit.origin)
     if (comparison := compare_by_simulation(circuit, result)).counterexample is not None:
         raise LimenError("the compiled circuit differs from its source, which is a fault in Limen; please report it")
     return Compilation(result, info(result), limits, comparison)
+
+
+def _smallest(source: Circuit, stated: Limits, effort: float, progress: Progress | None) -> tuple[Circuit, Limits]:
+    """The search's circuit, which may be too deep, unless the source itself is better. Then the limits in force."""
+    figures, is_plain = info(source), source.guarantee is None and not source.has_output_cables
+    for weight in [stated.max_weight] if stated.max_weight else [USUAL_MAX_WEIGHT, None]:
+        found, limits = _searched(source, figures, replace(stated, max_weight=weight), effort, progress)
+        is_within = not limits.exceeded_by(info(found))
+        if is_plain and not limits.exceeded_by(figures) and (source.gates < found.gates or not is_within):
+            return source, limits
+        if is_within or figures.max_weight <= USUAL_MAX_WEIGHT:
+            break
+    return found, limits
 
 
 def _searched(
