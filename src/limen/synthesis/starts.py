@@ -44,7 +44,7 @@ class Starts:
     def usual_depth(self) -> int:
         """A little more than mapping needs, with nothing regrouped."""
         budget = self._search.budget
-        nets = [split(net, budget._replace(depth=_USUAL_BLOCK)) for net in self._nets]
+        nets = [split(net, budget._replace(depth=_DEEPEST_BLOCK)) for net in self._nets]
         nets += [self._shapes.net(self._shapes.sum_blocks(_USUAL_BLOCK))] if self._shapes else []
         least = min(Mapper(net, budget).least_depth for net in nets)
         return least + max(least // 4, _SPARE_LAYERS)

@@ -3,6 +3,7 @@
 from functools import lru_cache, partial
 
 from limen.circuit.circuit import Circuit
+from limen.circuit.columns import as_columns
 from limen.constructions.arithmetic.columns import Shape, in_columns
 from limen.constructions.arithmetic.summing import sum_plan
 from limen.constructions.plan import AMPLE, Budget, ladder, on_wires
@@ -12,7 +13,7 @@ from limen.synthesis.net import Gate, Net
 from limen.synthesis.structures.loosening import Weighted, add_chain
 from limen.synthesis.weights import lightened
 
-MAX_GATES = 500_000
+MAX_GATES = 1_000_000
 
 
 def split(net: Net, budget: Budget) -> Net:
@@ -34,14 +35,15 @@ def split(net: Net, budget: Budget) -> Net:
 
 
 def _add_core(net: Net, budget: Budget, weighted: Weighted, bias: int) -> int:
-    """The binary digits of the weights make columns, with a constant that carries into the top if the gate is 1."""
+    """The signed digits of the weights make columns, with a constant that carries into the top if the gate is 1."""
     total = sum(weight for _, weight in weighted)
     gate = lightened(Gate(dict(enumerate(weight for _, weight in weighted)), bias, bias, bias + total))
     if not 0 < -bias <= total or gate.fits(budget):
         return net.add(((weighted[i][0], weight) for i, weight in gate.terms.items()), gate.bias)
     top = (max(-bias, total + bias + 1) - 1).bit_length()
-    addends = [*weighted, (TRUE, (1 << top) + bias)]
-    columns = [[literal for literal, weight in addends if weight >> place & 1] for place in range(top + 1)]
+    columns, constant = as_columns(((weight, literal) for literal, weight in weighted), (1 << top) + bias, top + 1)
+    for place, column in enumerate(columns):
+        column += [TRUE] * (constant >> place & 1)
     # Gates of one circuit differ a little in every column. Rounding up lets them share a plan.
     tallest = min(ladder(max(map(len, columns)), AMPLE))
     heights = tuple(tallest if len(column) > 3 else len(column) for column in columns)
