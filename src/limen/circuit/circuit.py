@@ -113,6 +113,11 @@ class Circuit:
         same[owners[terms[differ]]] = False
         return same
 
+    @property
+    def is_shared(self) -> NDArray[np.bool_]:
+        """For each node, whether it has readers that are not copies of one another."""
+        return np.bincount(self.sources[~self.is_copy[self.term_owners()]], minlength=len(self.kinds)) > 1
+
     def runs(self) -> Iterator[tuple[range, int, Terms, int]]:
         """(nodes, kind, terms, bias) for each run of identical nodes, so that a cable is worked on once."""
         firsts = np.flatnonzero(~self.is_copy)

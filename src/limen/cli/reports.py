@@ -30,11 +30,11 @@ class Report:
             print(label.ljust(margin) + f"\n{'':{margin}}".join(lines))
 
 
-def deliver(report: Report, circuit: "limen.Circuit", out: Path | None, as_json: bool, **options: Any) -> None:
+def deliver(report: Report, circuit: "limen.Circuit", out: Path | None, as_json: bool) -> None:
     """Save a circuit if asked to, and show its report."""
     if out:
-        limen.save(circuit, out, **options)
-    show_saved(report, circuit, out, as_json, options.get("form"))
+        limen.save(circuit, out)
+    show_saved(report, circuit, out, as_json, form=None)
 
 
 def show_saved(report: Report, circuit: "limen.Circuit", out: Path | None, as_json: bool, form: str | None) -> None:

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
-import numpy as np
-
 from limen.circuit.circuit import Circuit, Kind, Terms
 from limen.circuit.ranges import Ranges
 from limen.garbage import without_collection
@@ -25,7 +23,7 @@ def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Dam
 
     Each form is added up once. Equal gates share their logic, but `damage` sees every gate apart.
     """
-    unused_inputs, is_shared = iter(inputs), _shared_nodes(circuit)
+    unused_inputs, is_shared = iter(inputs), circuit.is_shared.tolist()
     literals: list[int] = []
     forms: dict[int, tuple[Addends, int]] = {}
     ranges = Ranges()  # without them, nested forms would gain a bit each
@@ -61,13 +59,6 @@ def lower(circuit: Circuit, network: Network, inputs: Iterable[int], damage: Dam
             else:
                 literals += [literal] * len(nodes)
     return literals
-
-
-def _shared_nodes(circuit: Circuit) -> list[bool]:
-    """For each node, whether it has readers that are not copies of one another."""
-    sources = circuit.sources[~circuit.is_copy[circuit.term_owners()]]
-    shared: list[bool] = (np.bincount(sources, minlength=len(circuit.kinds)) > 1).tolist()
-    return shared
 
 
 def _sum(

@@ -3,8 +3,6 @@
 Wide AND gates often share a running sum. Lowered as it stands, that is a counter, which a solver finds hard.
 """
 
-import numpy as np
-
 from limen.circuit.circuit import Circuit, Kind, Terms
 from limen.circuit.draft import Draft
 from limen.circuit.flat import flatten
@@ -14,14 +12,14 @@ from limen.circuit.rewrites import prune
 
 def with_plain_extremes(circuit: Circuit) -> Circuit:
     """The same function, with a few more gates."""
-    readers = np.bincount(circuit.sources[~circuit.is_copy[circuit.term_owners()]], minlength=len(circuit.kinds))
-    if not ((circuit.kinds == Kind.FORM) & (readers > 1)).any():
+    is_shared = circuit.is_shared
+    if not is_shared[circuit.kinds == Kind.FORM].any():
         return circuit
     rewriter, places = _Rewriter(), list[int]()
     for nodes, kind, terms, bias in circuit.runs():
         terms = {places[node]: weight for node, weight in terms.items()}
         if kind == Kind.FORM:
-            places += [rewriter.form(terms, bias, readers[node] > 1) for node in nodes]
+            places += [rewriter.form(terms, bias, is_shared[node]) for node in nodes]
         else:
             terms, bias = rewriter.plain(terms, bias) if kind == Kind.THRESHOLD else (terms, bias)
             first = rewriter.draft.add(kind, terms, bias, len(nodes))
